@@ -1,0 +1,1 @@
+"""What an instructor does with units: new, build, verify and release."""

@@ -1,0 +1,81 @@
+"""The verdict on one step. Notebooks, pytest, the gradebook and pages only render it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    NOT_WRITTEN = "not-written"
+    ERROR = "error"
+    TIMEOUT = "timeout"
+    CRASHED = "crashed"
+    WRONG_SHAPE = "wrong-shape"
+    WRONG_VALUE = "wrong-value"
+    CHANGED_ARGUMENT = "changed-argument"
+    EDGE_CASE = "edge-case"
+    LOCKED = "locked"
+    ANSWERED = "answered"
+    MALFORMED = "malformed"
+    WRONG_ANSWER = "wrong-answer"
+    MANUAL = "manual"
+
+
+HEADLINES = {
+    Status.PASSED: "passed",
+    Status.NOT_WRITTEN: "not written yet",
+    Status.ERROR: "stops with an error",
+    Status.TIMEOUT: "ran out of time",
+    Status.CRASHED: "crashed Python",
+    Status.WRONG_SHAPE: "the shape contract doesn't hold",
+    Status.WRONG_VALUE: "shapes are right, values are not",
+    Status.CHANGED_ARGUMENT: "values are right, but it changes an argument",
+    Status.EDGE_CASE: "ordinary values are right, an edge case is not",
+    Status.LOCKED: "locked",
+    Status.ANSWERED: "answered; it is marked after you hand in",
+    Status.MALFORMED: "the answer isn't in the form asked for",
+    Status.WRONG_ANSWER: "not the right answer",
+    Status.MANUAL: "marked by a person",
+}
+
+# The share of a step's points that each status earns. All others earn nothing.
+CREDIT = {Status.PASSED: 1.0, Status.EDGE_CASE: 0.8, Status.CHANGED_ARGUMENT: 0.8}
+
+
+class Cause(NamedTuple):
+    """A mistake's id, where one is known, and what to tell the student."""
+
+    mistake: str | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    step: str
+    status: Status
+    mistake: str | None = None
+    """Where two mistakes give the same numbers, both ids joined by "|"."""
+    detail: str = ""
+
+    @property
+    def credit(self) -> float:
+        return CREDIT.get(self.status, 0.0)
+
+    @property
+    def ok(self) -> bool:
+        """Whether the student has nothing left to do, as far as this verdict knows."""
+        return self.status in (Status.PASSED, Status.ANSWERED, Status.MANUAL)
+
+    @property
+    def contract_holds(self) -> bool:
+        return self.credit > 0 or self.status is Status.WRONG_VALUE
+
+    @property
+    def headline(self) -> str:
+        return HEADLINES[self.status]
+
+    @property
+    def message(self) -> str:
+        lines = [f"  {line}" for line in self.detail.splitlines()]
+        return "\n".join([f"{self.step}: {self.headline}", *lines])

@@ -1,0 +1,1 @@
+"""A course folder: its settings, its dates and safe writes to it."""

@@ -1,0 +1,81 @@
+"""Dates, times and durations as people type them."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from zoneinfo import ZoneInfo, available_timezones
+
+from dateutil import parser, tz
+
+from autograder.course.errors import nearest
+
+Moment = datetime | date
+"""A date alone takes the course's usual time of day. Without a zone, it takes the course's."""
+
+_DEFAULTS = datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1)
+
+
+def zone(name: str) -> ZoneInfo:
+    """The IANA time zone of that name, in any letter case."""
+    if name.upper() == "UTC":
+        return ZoneInfo("UTC")
+    # Names like EST exist, but have no daylight saving, which nobody who types them means.
+    zones = {known.lower(): known for known in available_timezones() if "/" in known}
+    key = name.lower().replace(" ", "_")
+    if key not in zones:
+        cities = [known for lower, known in zones.items() if lower.endswith(f"/{key}")]
+        advice = nearest(name, cities or zones.values())
+        raise ValueError(
+            f"'{name}' isn't an IANA time zone such as America/Los_Angeles. "
+            + (advice if advice.startswith("Did") else "")
+        )
+    return ZoneInfo(zones[key])
+
+
+def _offset(name: str | None, seconds: int | None) -> tzinfo | None:
+    if name and seconds is None:
+        raise ValueError(f"the zone '{name}' is ambiguous")
+    return None if seconds is None else tz.tzoffset(name, seconds)
+
+
+def moment(text: str) -> Moment:
+    """Read a date with an optional time. Refuse one that could be read in two ways."""
+    year_first = bool(re.match(r"\s*\d{4}", text))
+    try:
+        one, other = (
+            parser.parse(text, default=default, dayfirst=first and not year_first, tzinfos=_offset)
+            for default, first in zip(_DEFAULTS, (False, True), strict=True)
+        )
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"'{text}' isn't a date ({error}). Write 2027-01-31 17:00.") from None
+    if one.date() != other.date():
+        raise ValueError(f"'{text}' could mean more than one day. Write it as 2027-01-31.")
+    return one if one.hour == other.hour else one.date()
+
+
+def time_of_day(text: str) -> time:
+    """Read a time such as 23:59 or 5 pm."""
+    try:
+        found = moment(f"2000-01-01 {text.replace('.', ':', 1) if text[:1].isdigit() else text}")
+    except ValueError:
+        found = None
+    if not isinstance(found, datetime) or found.tzinfo:
+        raise ValueError(f"'{text}' isn't a time of day. Write it as 23:59.")
+    return found.time()
+
+
+def extension(text: str) -> timedelta | Moment:
+    """Read either extra time, such as "3 days" or "12 hours", or a new due date."""
+    if found := re.fullmatch(r"\+?(\d{1,3}(?:\.\d+)?) *(w|d|h)(?:eek|ay|our)?s?", text.lower()):
+        return float(found[1]) * timedelta(hours={"w": 168, "d": 24, "h": 1}[found[2]])
+    try:
+        return moment(text)
+    except ValueError as error:
+        raise ValueError(f"{error} Extra time is written as '3 days' or '12 hours'.") from None
+
+
+def timestamp(text: str) -> datetime:
+    """Read a hand-in time as nbgrader writes it. Without a zone it is UTC, as in nbgrader."""
+    found = moment(text)
+    if not isinstance(found, datetime):
+        raise ValueError(f"'{text}' has no time of day. Write 2027-01-31 17:00:00 UTC.")
+    return found.astimezone(UTC) if found.tzinfo else found.replace(tzinfo=UTC)

@@ -1,0 +1,1 @@
+"""Marks, kept in nbgrader's own gradebook."""

@@ -1,0 +1,164 @@
+"""Reading marks. Export, feedback, reports and `grade --json` all see them through here."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from autograder.checks.notebook import UnusableError
+from autograder.course.folder import Course
+from autograder.course.schedule import late_penalty
+from autograder.gradebook import submission
+from autograder.gradebook.database import Database, Person, people
+from autograder.gradebook.result import Result
+
+ANSWER_CELL = "-answer"
+"""Ends the nbgrader id of a step's answer cell. The cell that holds its mark has the bare name."""
+
+
+class State(StrEnum):
+    GRADED = "graded"
+    UNGRADED = "ungraded"
+    STALE = "stale"
+    """Marks exist, but the judge didn't give them for this submission and these checks."""
+    UNUSABLE = "unusable"
+
+
+@dataclass
+class StepMark:
+    max_score: float
+    auto: float | None = None
+    manual: float | None = None
+    extra: float | None = None
+    comment: str = ""
+
+    @property
+    def score(self) -> float | None:
+        """None while the step waits for a person's mark."""
+        given = self.auto if self.manual is None else self.manual
+        return None if given is None else given + (self.extra or 0)
+
+
+@dataclass
+class Mark:
+    """One student's standing in one unit. The numbers mean something only in the GRADED state."""
+
+    person: Person
+    unit: str
+    state: State = State.UNGRADED
+    problem: str = ""
+    """For every other state: why there is no mark, and what to do."""
+    result: Result = field(default_factory=Result)
+    steps: dict[str, StepMark] = field(default_factory=dict)
+    handed_in: datetime | None = None
+    seconds_late: float = 0
+    flagged_late: bool = False
+    penalty: float = 0
+
+    @property
+    def raw_score(self) -> float:
+        return round(sum((step.score or 0.0 for step in self.steps.values()), 0.0), 4)
+
+    @property
+    def score(self) -> float:
+        return round(self.raw_score - self.penalty, 4)
+
+    @property
+    def max_score(self) -> float:
+        return round(sum((step.max_score for step in self.steps.values()), 0.0), 4)
+
+    @property
+    def unmarked(self) -> list[str]:
+        """The steps of a graded submission that still wait for a person's mark."""
+        graded = self.state is State.GRADED
+        return [name for name, step in self.steps.items() if graded and step.score is None]
+
+
+def maxima(database: Database, unit: str) -> dict[str, float]:
+    """The points of each step, by name. Empty if the unit hasn't been built."""
+    return dict(
+        database.execute(
+            """SELECT cell.name, max_score FROM assignment
+            JOIN notebook ON notebook.assignment_id = assignment.id
+            JOIN base_cell cell ON cell.notebook_id = notebook.id
+            JOIN grade_cells ON grade_cells.id = cell.id WHERE assignment.name = ?""",
+            [unit],
+        )
+    )
+
+
+_OF_STUDENT = """FROM assignment
+    JOIN submitted_assignment handed ON handed.assignment_id = assignment.id
+    JOIN submitted_notebook work ON work.assignment_id = handed.id
+    JOIN {0} ON {0}.notebook_id = work.id JOIN base_cell cell ON cell.id = {0}.cell_id
+    WHERE assignment.name = :unit AND (:student IS NULL OR handed.student_id = :student)"""
+
+
+def _step_marks(
+    database: Database, unit: str, only: str | None
+) -> dict[str, dict[str, StepMark]]:
+    points = maxima(database, unit)
+    which = {"unit": unit, "student": only}
+    steps: dict[str, dict[str, StepMark]] = defaultdict(
+        lambda: {name: StepMark(most) for name, most in points.items()}
+    )
+    for student, name, *scores in database.execute(
+        "SELECT student_id, cell.name, auto_score, manual_score, extra_credit "
+        + _OF_STUDENT.format("grade"),
+        which,
+    ):
+        if name in points:
+            steps[student][name] = StepMark(points[name], *scores)
+    for student, cell, comment in database.execute(
+        f"SELECT student_id, cell.name, manual_comment {_OF_STUDENT.format('comment')} "
+        "AND manual_comment IS NOT NULL",
+        which,
+    ):
+        if (name := cell.removesuffix(ANSWER_CELL)) in points:
+            steps[student][name].comment = comment
+    return steps
+
+
+def marks(course: Course, database: Database, unit: str, only: str | None = None) -> Iterator[Mark]:
+    """The mark of everyone with a folder in submitted/, or of `only` one student, by id."""
+    stamp_of, schedule = submission.Stamper(course, unit), course.schedule(unit)
+    known, steps = people(database), _step_marks(database, unit, only)
+    for student in [only] if only else course.submitters(unit):
+        folder = course.work("submitted", student, unit)
+        mark = Mark(known.get(student, Person(student)), unit, steps=steps[student])
+        try:
+            submission.check_id(student)
+            mark.handed_in = submission.handed_in(folder)
+        except UnusableError as error:
+            mark.state, mark.problem = State.UNUSABLE, str(error)
+            yield mark
+            continue
+        mark.seconds_late = schedule.seconds_late(student, mark.handed_in)
+        mark.flagged_late = submission.flagged_late(folder)
+        row = database.execute(
+            "SELECT stamp, result FROM xorkit_result WHERE unit = ? AND student = ?",
+            [unit, student],
+        ).fetchone()
+        if row:
+            mark.result = Result.loads(row[1])
+        _set_state(mark, judged=bool(row), current=bool(row) and row[0] == stamp_of(student))
+        if mark.state is State.GRADED:
+            mark.penalty = late_penalty(course.settings.late, mark.raw_score, mark.seconds_late)
+        yield mark
+
+
+def _set_state(mark: Mark, judged: bool, current: bool) -> None:
+    stored = {name: step.auto for name, step in mark.steps.items()}
+    remedy = f"Run `xorkit grade {mark.unit}`."
+    if current and mark.result.problem:
+        mark.state, mark.problem = State.UNUSABLE, mark.result.problem
+    elif current and stored == mark.result.scores:
+        mark.state = State.GRADED
+    elif judged and not current:
+        mark.state = State.STALE
+        mark.problem = f"The submission or the checks have changed since grading. {remedy}"
+    elif any(score is not None for score in stored.values()):
+        mark.state, mark.problem = State.STALE, f"The marks aren't the judge's. {remedy}"
+    else:
+        mark.state, mark.problem = State.UNGRADED, f"Not graded yet. {remedy}"
