@@ -12,6 +12,9 @@ MAX_CELLS = 2000
 MAX_CODE = 1_000_000
 MAX_CONTAINERS = 3_000_000  # bounds the memory that parsing the JSON can take
 
+ANSWER_CELL = "-answer"
+"""Ends the nbgrader id of a step's answer cell. The cell that holds its mark has the bare name."""
+
 UNIT_LABEL = "# unit "
 """Starts a line of the set-up cell, so that a notebook without metadata still names its unit."""
 
@@ -33,6 +36,8 @@ class Notebook:
     cells: list[Cell]
     unit: str = ""
     """The unit that the notebook says it belongs to, if it says."""
+    built: str = ""
+    """The hash of its text when it was built, if its metadata still has that."""
 
 
 def candidates(folder: Path) -> list[Path]:
@@ -78,7 +83,8 @@ def parse_notebook(data: bytes, name: str) -> Notebook:
         raise UnusableError(f"{name} has over {MAX_CODE:,} characters of code. Remove pasted data.")
     label = re.compile(rf"^{UNIT_LABEL}(\w[\w.-]*)\nimport ", re.MULTILINE)
     labels = (found[1] for cell in cells if cell.is_code and (found := label.search(cell.source)))
-    return Notebook(name, cells, next(labels, ""))
+    built = _field(document, "metadata", "xorkit", "untouched")
+    return Notebook(name, cells, next(labels, ""), built if isinstance(built, str) else "")
 
 
 def _field(document: Any, *keys: str) -> Any:

@@ -2,8 +2,10 @@
 
 import hashlib
 import io
+import shutil
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 Files = Mapping[str, bytes]
@@ -41,6 +43,26 @@ def write_tree(folder: Path, files: Files) -> bool:
     """Write each file below `folder`, leave others alone, and return whether any changed."""
     changed = [write(folder / name, content) for name, content in files.items()]
     return any(changed)
+
+
+@contextmanager
+def staging(folder: Path, staged: Path) -> Iterator[None]:
+    """The block fills `staged`, which then takes the place of `folder`."""
+    old = staged.with_name(f"{staged.name}.old")
+    for leftover in staged, old:
+        shutil.rmtree(leftover, ignore_errors=True)
+    yield
+    if folder.exists():
+        folder.rename(old)
+    staged.rename(folder)
+    shutil.rmtree(old, ignore_errors=True)
+
+
+def replace_tree(folder: Path, files: Files) -> None:
+    """Make `folder` hold exactly these files. A reader sees the old ones, none, or the new ones."""
+    staged = folder.with_name(f".{folder.name}")
+    with staging(folder, staged):
+        write_tree(staged, files)
 
 
 def read_tree(folder: Path) -> dict[str, bytes]:

@@ -49,7 +49,9 @@ class Course:
     def _check_entry(self, unit: str) -> None:
         error, entry = self.settings_file.error, self.settings.units[unit]
         if unit not in self.units:
-            raise error(("units", unit), f"solutions/ has no such unit. {nearest(unit, self.units)}")
+            raise error(
+                ("units", unit), f"solutions/ has no such unit. {nearest(unit, self.units)}"
+            )
         if entry.week and not self.settings.start:
             raise error(("units", unit, "week"), "weeks count from `start`. Add a start date.")
         schedule = self.schedule(unit)
@@ -57,8 +59,8 @@ class Course:
         if due and schedule.release and due <= schedule.release:
             raise error(
                 ("units", unit, "due"),
-                f"{schedule.local(due)} isn't after the release, {schedule.local(schedule.release)}. "
-                "Move one of them.",
+                f"{schedule.local(due)} isn't after the release, "
+                f"{schedule.local(schedule.release)}. Move one of them.",
             )
         if entry.extensions and not due:
             raise error(("units", unit, "extensions"), "there is no due date to extend. Add one.")
@@ -81,6 +83,10 @@ class Course:
         """A student's folder in submitted/, autograded/, feedback/ or attempts/."""
         return self.root / stage / student / unit
 
+    def outbound(self, unit: str) -> Path:
+        """Where students fetch the unit from, once it is released."""
+        return self.exchange / self.settings.id / "outbound" / unit
+
     def submitters(self, unit: str) -> list[str]:
         """The ids of the students with a folder for this unit in submitted/."""
         found = (self.root / "submitted").glob(f"*/{unit}")
@@ -92,15 +98,20 @@ class Course:
         inputs = json.dumps([unit, settings, _engine_digest()], sort_keys=True).encode()
         return files.digest({**files.read_tree(self.solutions / unit), "": inputs})
 
+    def stored_secret(self) -> str:
+        path = self.state / "secret"
+        return path.read_text().strip() if path.exists() else ""
+
     def secret(self) -> str:
         """The seed of the hidden probes, made on first use. Call it under the lock."""
-        path = self.state / "secret"
-        if not path.exists():
-            # Closed to other users, but open to a group that shares the course folder.
-            files.write(path, secrets.token_hex(32), mode=0o640 if self._shared() else 0o600)
-        return path.read_text().strip()
+        if not self.stored_secret():
+            mode = 0o640 if self.shared else 0o600
+            files.write(self.state / "secret", secrets.token_hex(32), mode)
+        return self.stored_secret()
 
-    def _shared(self) -> bool:
+    @property
+    def shared(self) -> bool:
+        """Whether several TAs' accounts share the folder, through a group with the setgid bit."""
         return self.root.stat().st_mode & 0o2020 == 0o2020
 
     @contextmanager

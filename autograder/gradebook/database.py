@@ -21,8 +21,18 @@ WAIT_SECONDS = 60
 # In the same file as nbgrader's marks, so that a mark and its stamp change in one transaction.
 _RESULTS = """
 CREATE TABLE IF NOT EXISTS xorkit_result (
-    unit TEXT, student TEXT, stamp TEXT NOT NULL, result TEXT NOT NULL, PRIMARY KEY (unit, student)
+    unit TEXT, student TEXT, stamp TEXT NOT NULL, score REAL, result TEXT NOT NULL,
+    PRIMARY KEY (unit, student)
 )"""
+# nbgrader has no index for "this student's notebook", and its own pages ask that constantly too.
+_INDEXES = [
+    f"CREATE INDEX IF NOT EXISTS xorkit_{table} ON {table} ({column})"
+    for table, column in [
+        ("submitted_notebook", "assignment_id"),
+        ("grade", "notebook_id"),
+        ("comment", "notebook_id"),
+    ]
+]
 
 
 class Person(NamedTuple):
@@ -68,7 +78,8 @@ def connect(course: Course) -> Iterator[Database]:
     ensure_gradebook(course)
     try:
         with closing(sqlite3.connect(course.gradebook, WAIT_SECONDS)) as database:
-            database.execute(_RESULTS)
+            for statement in _RESULTS, *_INDEXES:
+                database.execute(statement)
             yield database
     except sqlite3.DatabaseError as error:
         remedies = {

@@ -6,15 +6,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from autograder.checks.notebook import UnusableError
+from autograder.checks.notebook import ANSWER_CELL, UnusableError
+from autograder.checks.text import listed
 from autograder.course.folder import Course
 from autograder.course.schedule import late_penalty
 from autograder.gradebook import submission
 from autograder.gradebook.database import Database, Person, people
 from autograder.gradebook.result import Result
-
-ANSWER_CELL = "-answer"
-"""Ends the nbgrader id of a step's answer cell. The cell that holds its mark has the bare name."""
 
 
 class State(StrEnum):
@@ -31,6 +29,8 @@ class StepMark:
     auto: float | None = None
     manual: float | None = None
     extra: float | None = None
+    needs_a_look: bool = False
+    """nbgrader's "needs manual grade" flag."""
     comment: str = ""
 
     @property
@@ -49,6 +49,8 @@ class Mark:
     state: State = State.UNGRADED
     problem: str = ""
     """For every other state: why there is no mark, and what to do."""
+    judgeable: bool = True
+    """False if the folder's name or timestamp has to be put right before it can be graded."""
     result: Result = field(default_factory=Result)
     steps: dict[str, StepMark] = field(default_factory=dict)
     handed_in: datetime | None = None
@@ -74,6 +76,17 @@ class Mark:
         graded = self.state is State.GRADED
         return [name for name, step in self.steps.items() if graded and step.score is None]
 
+    @property
+    def attention(self) -> str:
+        """What a person has to do about this submission, if anything."""
+        if self.state is not State.GRADED:
+            return self.problem
+        if self.unmarked:
+            return f"Mark {listed(self.unmarked)} in formgrader."
+        if again := [name for name, step in self.steps.items() if step.needs_a_look]:
+            return f"Review the manual mark of {listed(again)} in formgrader: the answer changed."
+        return ""
+
 
 def maxima(database: Database, unit: str) -> dict[str, float]:
     """The points of each step, by name. Empty if the unit hasn't been built."""
@@ -88,30 +101,29 @@ def maxima(database: Database, unit: str) -> dict[str, float]:
     )
 
 
-_OF_STUDENT = """FROM assignment
+_OF_STUDENTS = """FROM assignment
     JOIN submitted_assignment handed ON handed.assignment_id = assignment.id
     JOIN submitted_notebook work ON work.assignment_id = handed.id
     JOIN {0} ON {0}.notebook_id = work.id JOIN base_cell cell ON cell.id = {0}.cell_id
-    WHERE assignment.name = :unit AND (:student IS NULL OR handed.student_id = :student)"""
+    WHERE assignment.name = :unit"""
 
 
-def _step_marks(
-    database: Database, unit: str, only: str | None
-) -> dict[str, dict[str, StepMark]]:
+def _step_marks(database: Database, unit: str, only: str | None) -> dict[str, dict[str, StepMark]]:
     points = maxima(database, unit)
     which = {"unit": unit, "student": only}
+    source = _OF_STUDENTS + (" AND handed.student_id = :student" if only else "")
     steps: dict[str, dict[str, StepMark]] = defaultdict(
         lambda: {name: StepMark(most) for name, most in points.items()}
     )
     for student, name, *scores in database.execute(
-        "SELECT student_id, cell.name, auto_score, manual_score, extra_credit "
-        + _OF_STUDENT.format("grade"),
+        "SELECT student_id, cell.name, auto_score, manual_score, extra_credit, needs_manual_grade "
+        + source.format("grade"),
         which,
     ):
         if name in points:
             steps[student][name] = StepMark(points[name], *scores)
     for student, cell, comment in database.execute(
-        f"SELECT student_id, cell.name, manual_comment {_OF_STUDENT.format('comment')} "
+        f"SELECT student_id, cell.name, manual_comment {source.format('comment')} "
         "AND manual_comment IS NOT NULL",
         which,
     ):
@@ -131,7 +143,7 @@ def marks(course: Course, database: Database, unit: str, only: str | None = None
             submission.check_id(student)
             mark.handed_in = submission.handed_in(folder)
         except UnusableError as error:
-            mark.state, mark.problem = State.UNUSABLE, str(error)
+            mark.state, mark.problem, mark.judgeable = State.UNUSABLE, str(error), False
             yield mark
             continue
         mark.seconds_late = schedule.seconds_late(student, mark.handed_in)

@@ -26,7 +26,7 @@ def check_id(student: str) -> None:
         )
 
 
-def _small_text(path: Path) -> str:
+def small_text(path: Path) -> str:
     if path.is_symlink() or not path.is_file():
         return ""
     with path.open(encoding="utf-8-sig", errors="replace") as file:
@@ -35,7 +35,7 @@ def _small_text(path: Path) -> str:
 
 def handed_in(folder: Path) -> datetime | None:
     """When the work was handed in. None, and so never late, if there is no timestamp."""
-    text = _small_text(folder / TIMESTAMP)
+    text = small_text(folder / TIMESTAMP)
     try:
         return dates.timestamp(text[:100]) if text else None
     except ValueError as error:
@@ -45,7 +45,7 @@ def handed_in(folder: Path) -> datetime | None:
 def flagged_late(folder: Path) -> bool:
     """Whether the LMS called this submission late. That penalty is left to the LMS."""
     try:
-        return json.loads(_small_text(folder / ORIGIN) or "{}").get("late") is True
+        return json.loads(small_text(folder / ORIGIN) or "{}").get("late") is True
     except (ValueError, AttributeError):
         return False
 
@@ -55,8 +55,7 @@ class Stamper:
 
     def __init__(self, course: Course, unit: str) -> None:
         self._course, self._unit = course, unit
-        secret = course.state / "secret"
-        self._checks = course.unit_digest(unit) + (course.secret() if secret.exists() else "")
+        self._checks = course.unit_digest(unit) + course.stored_secret()
 
     def __call__(self, student: str) -> str:
         stamp = hashlib.sha256(self._checks.encode())

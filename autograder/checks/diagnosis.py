@@ -1,0 +1,120 @@
+"""Naming the mistake behind a wrong reply, from its numbers alone."""
+
+from typing import Any
+
+import numpy as np
+
+from .compare import Comparison, off
+from .nudge import dependence
+from .relations import Evidence, exact_relation, pattern
+from .runner import Runner, StoppedError
+from .signatures import matching
+from .spec import StepSpec, UnitSpec
+from .text import listed
+from .verdict import Cause
+
+
+def _either(causes: list[Cause], lead: str) -> Cause | None:
+    """Name both causes where two fit, and none where more do."""
+    causes = list(dict.fromkeys(causes))
+    if len(causes) != 2:
+        return causes[0] if len(causes) == 1 else None
+    ids = "|".join(dict.fromkeys(str(cause.mistake) for cause in causes))
+    return Cause(ids, "\n".join([lead, *(f"- {cause.text}" for cause in causes)]))
+
+
+def known_cause(step: StepSpec, found: list[Comparison], stage: str) -> Cause | None:
+    """A declared mistake that gives these very numbers."""
+    ids = [match.mistake for match in matching(step, found, stage) if not match.text]
+    return _either([Cause(i, step.mistakes[i]) for i in ids], "Two mistakes give these numbers:")
+
+
+def mutant_cause(step: StepSpec, found: list[Comparison], stage: str) -> Cause | None:
+    """A one-place change to the reference that gives these very numbers."""
+    causes = [Cause(m.mistake, m.text) for m in matching(step, found, stage) if m.text]
+    if len(set(causes)) == 1:
+        return Cause(
+            causes[0].mistake, f"Your numbers are just what comes out when {causes[0].text}."
+        )
+    return _either(causes, "Your numbers are just what comes out in either of two cases:")
+
+
+def first_wrong(found: list[Comparison]) -> tuple[str, Comparison]:
+    """The earliest output that is ever wrong, and the first example on which it is."""
+    cases = [(list(c.expected).index(c.wrong[0]), i) for i, c in enumerate(found) if c.wrong]
+    comparison = found[min(cases)[1]]
+    return comparison.wrong[0], comparison
+
+
+def general_cause(
+    unit: UnitSpec, step: StepSpec, found: list[Comparison], stage: str, runner: Runner
+) -> Cause:
+    """For wrong values that match no declared mistake."""
+    label, comparison = first_wrong(found)
+    evidence = Evidence(unit, step, found, label)
+    exact = exact_relation(evidence)
+    if exact and exact.mistake in ("non-finite", "constant", "input-returned"):
+        return exact  # too many different slips end in these numbers
+    mutant = mutant_cause(step, found, stage)
+    if exact and mutant and "|" not in str(mutant.mistake):
+        exact = Cause(exact.mistake, f"{exact.text}\n{mutant.text}")
+    cause = exact or mutant or _ignored_input(step, label, runner) or pattern(evidence)
+    right = [k for k in comparison.expected if not any(k in c.wrong for c in found)]
+    if not right:
+        return cause or Cause(None, "")
+    where = f"{listed(right[:6])} {'is' if len(right) == 1 else 'are'} right. "
+    where += f"The first wrong value is {label}, so look at how that is computed."
+    if cause:
+        return Cause(cause.mistake, f"{cause.text}\n{where}")
+    return Cause(f"first-wrong:{label}", where)
+
+
+def _ignored_input(step: StepSpec, label: str, runner: Runner) -> Cause | None:
+    if not step.depends:
+        return None
+    try:
+        theirs = dependence(step, runner)
+    except (StoppedError, ValueError):
+        return None
+    ignored = [
+        name
+        for name, outputs in step.depends.items()
+        if label in outputs and label not in theirs.get(name, [label])
+    ]
+    # A cache holds values that follow from one another, so any one of them may rightly go unread.
+    instead = [n for n in theirs if label in theirs[n] and label not in step.depends.get(n, [])]
+    caches = {name.partition("[")[0] for name in instead}
+    ignored = [name for name in ignored if name.partition("[")[0] not in caches]
+    if not ignored:
+        return None
+    return Cause(
+        "argument-ignored",
+        f"{label} stays the same when {listed(ignored[:4])} changes, and it shouldn't.\n"
+        "Is it left out, or does a fixed number or an outer variable stand in its place?",
+    )
+
+
+def example_line(step: StepSpec, found: list[Comparison]) -> str:
+    """One wrong number beside the expected one."""
+    label, comparison = first_wrong(found)
+    expected, actual = comparison.expected[label], comparison.actual[label]
+    index = tuple(int(i) for i in np.argwhere(off(step, expected, actual))[0])
+    yours, right = actual[index], expected[index]
+    digits = next((n for n in range(4, 12) if f"{yours:.{n}g}" != f"{right:.{n}g}"), 12)
+    where = f"{label}{list(index) if index else ''}"
+    return f"{where}:  yours {yours:.{digits}g}   expected {right:.{digits}g}{on(comparison)}"
+
+
+def on(comparison: Comparison) -> str:
+    """Which example this was, in brackets."""
+    args = comparison.example.args
+    note = comparison.example.note or ", ".join(
+        f"{name} {shown}" for name, value in args.items() if (shown := _show(value))
+    )
+    return f"   ({note})" if note else ""
+
+
+def _show(value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return f"= {value.round(4).tolist()}" if value.size <= 4 else f"of shape {value.shape}"
+    return f"= {value}" if isinstance(value, int | float | str) else ""

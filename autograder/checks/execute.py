@@ -1,0 +1,179 @@
+"""Running a student's code. This is the only module that does, in a kernel or in a sandbox."""
+
+import __future__
+
+import ast
+import io
+import linecache
+import pickle
+import random
+import socket
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any
+
+import numpy as np
+
+from . import wire
+from .reach import reach
+
+Namespace = dict[str, Any]
+MAX_PRINTED = 400
+_LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+
+
+class _Sink(io.TextIOBase):
+    """Takes any amount of output and keeps only the start."""
+
+    encoding = "utf-8"
+    kept = ""
+
+    def write(self, text: str) -> int:
+        if len(self.kept) <= MAX_PRINTED:
+            self.kept += text[: MAX_PRINTED + 1]
+        return len(text)
+
+
+@contextmanager
+def quietly() -> Iterator[_Sink]:
+    """Neither a print nor a warning may cost marks."""
+    sink = _Sink()
+    with (
+        redirect_stdout(sink),
+        redirect_stderr(sink),
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore"),
+    ):
+        yield sink
+
+
+def realise(argument: Any) -> Any:
+    return eval(argument.source, {"np": np}) if isinstance(argument, wire.Expr) else argument
+
+
+def _same(before: Any, after: Any) -> bool:
+    if isinstance(before, np.ndarray):
+        return bool(
+            type(after) is np.ndarray
+            and before.shape == after.shape
+            and before.tobytes() == after.tobytes()
+        )
+    if isinstance(before, dict):
+        return all(key in after and _same(item, after[key]) for key, item in before.items())
+    if isinstance(before, list | tuple):
+        return len(before) == len(after) and all(map(_same, before, after))
+    return isinstance(before, wire.Expr) or bool(np.all(before == after))
+
+
+class Executor:
+    """Answers the judge's requests about one namespace. Every answer is plain data."""
+
+    def __init__(self, namespace: Namespace) -> None:
+        self.namespace = namespace
+        self._lent: Namespace = {}
+        self._count = 0
+
+    def lend(self, source: str, names: list[str]) -> None:
+        """Keep these functions, defined by `source`, in place of the student's own."""
+        own: Namespace = {}
+        exec(source, own)
+        self._lent = {name: own[name] for name in names}
+        self.namespace.update(self._lent)
+
+    def define(self, source: str, protected: list[str]) -> list[str] | None:
+        """Run one top-level statement, and describe its error if it has one."""
+        self._count += 1
+        filename = f"<statement {self._count}>"
+        linecache.cache[filename] = len(source), None, source.splitlines(True), filename
+        before = {name: self.namespace[name] for name in protected if name in self.namespace}
+        try:
+            with quietly():
+                exec(compile(source, filename, "exec", _LAZY_ANNOTATIONS), self.namespace)
+        except BaseException as error:
+            return self._describe(error)
+        finally:
+            # Scratch work such as `sigmoid = sigmoid(z)` doesn't cost the function.
+            for name, function in before.items():
+                if not callable(self.namespace.get(name)):
+                    self.namespace[name] = function
+            self.namespace.update(self._lent)
+        return None
+
+    def call(self, name: str, probes: bytes) -> list[Any]:
+        """Call a function on each pickled probe. For anything else, return the value itself."""
+        target = self.namespace.get(name)
+        if not callable(target):
+            return [False, [[target, None, []]], ""]
+        outcomes = []
+        with quietly() as sink:
+            for pickled in pickle.loads(probes):
+                original, fresh = pickle.loads(pickled), pickle.loads(pickled)
+                try:
+                    value = target(*map(realise, fresh.values()))
+                    changed = [key for key in fresh if not _same(original[key], fresh[key])]
+                    outcomes.append([wire.Encoded(wire.encode(value)), None, changed])
+                except (Exception, SystemExit) as error:
+                    outcomes.append([None, self._describe(error), []])
+        return [True, outcomes, sink.kept]
+
+    def inspect(self, name: str) -> list[list[str]]:
+        return [sorted(found) for found in reach(self.namespace, name)]
+
+    def _describe(self, error: BaseException) -> list[str]:
+        """The error's type, its text, the name it is about, and the student's own lines."""
+        frames = [
+            (frame, linecache.getline(frame.f_code.co_filename, number).strip()[:200])
+            for frame, number in traceback.walk_tb(error.__traceback__)
+            if frame.f_globals is self.namespace
+        ][-3:]
+        where = [f"in {frame.f_code.co_name}:  {line}" for frame, line in frames]
+        shapes = _shapes_on(frames[-1][1], dict(frames[-1][0].f_locals)) if frames else ""
+        about = getattr(error, "name", None) if isinstance(error, NameError | ImportError) else ""
+        text = "".join(traceback.format_exception_only(error)[-1:]).partition(": ")[2].strip()
+        return [type(error).__name__, text[:300], about or "", "\n".join(where), shapes]
+
+
+def _shapes_on(line: str, variables: Namespace) -> str:
+    """The shapes of the arrays named on a line of code, such as "X is (7, 3)"."""
+    try:
+        nodes = list(ast.walk(ast.parse(line)))
+    except SyntaxError:
+        return ""
+    shapes = {}
+    for node in sorted(nodes, key=lambda node: getattr(node, "col_offset", 0)):
+        match node:
+            case ast.Name(name, ast.Load()):
+                value = variables.get(name)
+            case ast.Subscript(ast.Name(name), ast.Constant(key), ast.Load()):
+                value = variables[name].get(key) if type(variables.get(name)) is dict else None
+            case _:
+                continue
+        if isinstance(value, np.ndarray):
+            shapes[ast.unparse(node)] = value.shape
+    return ", ".join(f"{name} is {shape}" for name, shape in shapes.items())
+
+
+def _nothing(*_args: Any, **_options: Any) -> None:
+    """Takes the place of check(), display() and their kin, which have no screen here."""
+
+
+def _no_input(*_args: Any) -> str:
+    raise EOFError("nobody is there to answer input() while a notebook is checked")
+
+
+def serve(channel: socket.socket) -> None:
+    """Answer requests in a process of the student's own, until the judge hangs up."""
+    # The same submission always gets the same mark, even if it draws unseeded random numbers.
+    random.seed(0)
+    np.random.seed(0)
+    vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
+    screen = ("check", "hint", "progress", "plot", "ready", "review_run", "display")
+    executor = Executor(
+        {"__name__": "__main__", "input": _no_input, **dict.fromkeys(screen, _nothing)}
+    )
+    requests = channel.makefile("rb")
+    while requests.peek(1):
+        method, *arguments = pickle.load(requests)
+        channel.sendall(wire.dumps(getattr(executor, method)(*arguments)) + b"\n")

@@ -1,0 +1,146 @@
+"""The part of a notebook that its answers depend on.
+
+Statements are chosen by what they do, never by their cell's metadata, so cells may be moved,
+copied, merged or stripped. Demos, checks and scratch work that no answer needs are not run at all.
+"""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from .names import ANY, Definition, Names, names_of
+from .notebook import MAX_CODE, Cell, UnusableError
+from .statements import parse_cell
+
+MAX_STATEMENTS = 20_000
+
+
+@dataclass(frozen=True)
+class Statement:
+    source: str
+    names: Names
+    kind: str
+    """One of "stub", "definition", "import" or "other"."""
+
+
+@dataclass(frozen=True)
+class Program:
+    statements: list[Statement] = field(default_factory=list)
+    broken: dict[str, str] = field(default_factory=dict)
+    """By name: the syntax error in a cell that defines it."""
+    cells: dict[str, int] = field(default_factory=dict)
+    """By name: the index of the last cell that holds an attempt at it."""
+    stubs: set[str] = field(default_factory=set)
+    used: set[int] = field(default_factory=set)
+    """The indices of the cells that the statements came from."""
+
+
+def _kind(node: ast.stmt) -> str:
+    match node:
+        case ast.FunctionDef(body=[ast.Raise(exc)] | [ast.Expr(ast.Constant()), ast.Raise(exc)]):
+            if getattr(getattr(exc, "func", exc), "id", "") == "NotImplementedError":
+                return "stub"
+        case ast.Assign([ast.Name(name)], ast.Constant(None)) if name.startswith("answer_"):
+            return "stub"
+        case ast.Import() | ast.ImportFrom():
+            return "import"
+    return "definition" if isinstance(node, Definition) else "other"
+
+
+@lru_cache(maxsize=256)  # a lesson's own cells are in every submission
+def _read(source: str) -> tuple[list[Statement], dict[str, str]]:
+    parsed = parse_cell(source)
+    if len(parsed.statements) > MAX_STATEMENTS:
+        raise UnusableError(f"A cell has over {MAX_STATEMENTS:,} statements. Remove pasted data.")
+    try:
+        found = [Statement(text, names_of(node), _kind(node)) for text, node in parsed.statements]
+    except RecursionError:
+        found = []
+    return found, parsed.broken
+
+
+def build_program(cells: list[Cell], wanted: set[str]) -> Program:
+    """Select the statements needed to define the `wanted` names, in the notebook's order."""
+    program = Program()
+    found: list[tuple[int, Statement]] = []
+    for index, cell in _code_cells(cells):
+        statements, broken = _read(cell.source)
+        for statement in statements:
+            if statement.kind == "stub":
+                program.stubs.update(statement.names.binds)
+                continue
+            found.append((index, statement))
+            for name in statement.names.binds:
+                if statement.kind == "definition" or name not in program.cells:
+                    program.cells[name] = index
+                program.broken.pop(name, None)
+        program.broken.update(broken)
+        program.cells.update({name: index for name in broken if name not in program.cells})
+    if len(found) > MAX_STATEMENTS:
+        raise UnusableError(f"It has over {MAX_STATEMENTS:,} statements. Remove pasted data.")
+    for position in _needed([statement for _, statement in found], wanted):
+        program.used.add(found[position][0])
+        program.statements.append(found[position][1])
+    return program
+
+
+def _code_cells(cells: list[Cell]) -> Iterable[tuple[int, Cell]]:
+    """Code cells, and text cells that are the only place where some name is defined."""
+    defined: set[str] = set()
+    for cell in cells:
+        if cell.is_code:
+            for statement in _read(cell.source)[0]:
+                defined |= statement.names.binds if statement.kind != "stub" else set()
+    budget = MAX_CODE
+    for index, cell in enumerate(cells):
+        if cell.is_code or (
+            (budget := budget - len(cell.source)) > 0 and _binds(cell.source) - defined
+        ):
+            yield index, cell
+
+
+@lru_cache(maxsize=256)
+def _binds(text: str) -> set[str]:
+    """The names that a text cell binds, if it is a code cell whose type was changed."""
+    if "```" in text or not any(mark in text for mark in ("def ", "=", "import ")):
+        return set()
+    statements, broken = _read(text)
+    return set() if broken else set().union(*(s.names.binds for s in statements))
+
+
+def _needed(statements: list[Statement], wanted: set[str]) -> list[int]:
+    """The positions of the statements that bind or may change a wanted name, or what those use."""
+    data = set().union(*(s.names.binds for s in statements if s.kind == "other"))
+    effects: dict[str, set[str]] = defaultdict(set)  # what calling each function may change
+    calls: dict[str, set[str]] = defaultdict(set)
+    for statement in statements:
+        if statement.kind == "definition":
+            for name in statement.names.binds:
+                effects[name] |= statement.names.assigns | (statement.names.touches & data)
+                calls[name] |= statement.names.reads
+    affecting: dict[str, list[int]] = defaultdict(list)
+    for position, statement in enumerate(statements):
+        names = statement.names
+        changed = set(names.binds)
+        if statement.kind == "other":
+            changed |= names.assigns | (names.touches & data)
+        if statement.kind == "other" or statement.source.startswith("@"):
+            changed.update(*(effects.get(name, ()) for name in _closure(names.reads, calls)))
+        for name in changed:
+            affecting[name].append(position)
+    uses = {
+        name: set().union(*(statements[position].names.reads for position in positions))
+        for name, positions in affecting.items()
+    }
+    return sorted({p for name in _closure({*wanted, ANY}, uses) for p in affecting.get(name, [])})
+
+
+def _closure(start: set[str], edges: dict[str, set[str]]) -> set[str]:
+    reached, todo = set(start), list(start)
+    while todo:
+        new = edges.get(todo.pop(), set()) - reached
+        reached |= new
+        todo += new
+    return reached

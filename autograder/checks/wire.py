@@ -1,0 +1,109 @@
+"""Values as plain JSON. Whatever a student's function returns crosses to the judge in this form."""
+
+import base64
+import json
+import numbers
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+MAX_ELEMENTS = 200_000
+_MAX_DEPTH = 12
+_DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}
+
+
+@dataclass(frozen=True)
+class Expr:
+    """An argument that isn't data, such as a generator or a function: source text, with `np`."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Stands for a value that isn't numbers or text."""
+
+    description: str
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A value encoded at once, before later code could change it."""
+
+    plain: Any
+
+
+def encode(value: Any, depth: int = 0) -> Any:
+    """Reduce a value to JSON types. A subclass loses its behaviour here, its `==` included."""
+    if value is None or type(value) in (bool, float, str):
+        return value
+    if isinstance(value, np.ndarray | np.generic):
+        return _encode_array(np.asarray(value), depth)
+    if isinstance(value, numbers.Integral):
+        return int(value) if abs(int(value)) < 2**63 else {"opaque": "a huge integer"}
+    if isinstance(value, numbers.Real):
+        return float(value)
+    if isinstance(value, Encoded):
+        return value.plain
+    if isinstance(value, Expr):
+        return {"expr": value.source}
+    if not isinstance(value, Mapping | list | tuple | set | frozenset | range):
+        return {"opaque": "a function" if callable(value) else f"a {type(value).__name__}"}
+    if depth > _MAX_DEPTH or len(value) > MAX_ELEMENTS:
+        return {"opaque": f"a {type(value).__name__} that is far too large"}
+    if isinstance(value, Mapping):
+        return {"dict": [[str(key), encode(item, depth + 1)] for key, item in value.items()]}
+    if len(value) > 100 and all(isinstance(item, float) for item in value):
+        return {"list": _encode_array(np.array(list(value)), depth)}
+    items = [encode(item, depth + 1) for item in value]
+    if isinstance(value, set | frozenset):
+        return {"set": sorted(items, key=str)}
+    return {"tuple": items} if isinstance(value, tuple) else items
+
+
+def _encode_array(array: np.ndarray[Any, Any], depth: int) -> Any:
+    if array.size > MAX_ELEMENTS:
+        return {"opaque": f"an array of shape {array.shape}"}
+    dtype = _DTYPES.get(array.dtype.kind)
+    if dtype is None:
+        if array.dtype.kind not in "OU" or depth > _MAX_DEPTH:
+            return {"opaque": f"an array of {array.dtype}"}
+        return encode(array.tolist(), depth + 1)
+    plain = array.astype(dtype, copy=False)
+    if not array.ndim:
+        return plain.item()
+    return {"array": [dtype, array.shape, base64.b64encode(plain.tobytes()).decode()]}
+
+
+def _decode(tagged: dict[str, Any]) -> Any:
+    [(tag, body)] = tagged.items()
+    match tag, body:
+        case "array", [str(dtype), list(shape), str(data)] if dtype in _DTYPES.values():
+            return np.frombuffer(base64.b64decode(data), dtype).reshape(shape).copy()
+        case "dict", list():
+            return {str(key): item for key, item in body}
+        case "list", np.ndarray(ndim=1):
+            return body.tolist()
+        case "tuple", list():
+            return tuple(body)
+        case "set", list():
+            return frozenset(body)
+        case "expr", str():
+            return Expr(body)
+        case "opaque", str():
+            return Opaque(body[:80])
+    raise ValueError(f"unknown tag {tag!r}")
+
+
+def dumps(value: Any, depth: int = 0) -> bytes:
+    return json.dumps(encode(value, depth), separators=(",", ":")).encode()
+
+
+def loads(data: bytes) -> Any:
+    """The inverse of `dumps`. Any other bytes raise ValueError, and nothing else."""
+    try:
+        return json.loads(data, object_hook=_decode)
+    except (TypeError, RecursionError, OverflowError, MemoryError) as error:
+        raise ValueError(str(error)) from None
