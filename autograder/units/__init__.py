@@ -1,0 +1,25 @@
+"""Units: how one is declared, and how its lesson, checks and student files derive from that.
+
+A unit's steps.py and questions.py import what they need from here.
+"""
+
+from autograder.checks.wire import Expr
+from autograder.units.declare import Manual, Mistake, Picture, Probe, Step, curve, regions
+from autograder.units.questions import Choice, Formula, Number, Option, Order, Shape
+
+__all__ = [
+    "Choice",
+    "Expr",
+    "Formula",
+    "Manual",
+    "Mistake",
+    "Number",
+    "Option",
+    "Order",
+    "Picture",
+    "Probe",
+    "Shape",
+    "Step",
+    "curve",
+    "regions",
+]

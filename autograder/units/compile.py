@@ -1,0 +1,108 @@
+"""Turning declarations into the plain data that the self-check ships with."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from autograder.checks.compare import compare
+from autograder.checks.execute import Namespace
+from autograder.checks.nudge import dependence
+from autograder.checks.runner import LocalRunner, StoppedError
+from autograder.checks.signatures import EXAMPLES_USED, numbers_of, same_numbers
+from autograder.checks.spec import Example, Signature, StepSpec
+from autograder.units.declare import Manual, Step
+from autograder.units.folder import Declaration, answer_name
+from autograder.units.mutants import Mutant, mutants
+from autograder.units.reference import PUBLIC_SEED, Reference
+
+_MUTANT_SECONDS = 1
+
+
+def compile_step(step: Declaration, points: float, reference: Reference) -> StepSpec:
+    if isinstance(step, Manual):
+        return StepSpec(step.name, "manual", points)
+    if not isinstance(step, Step):
+        return StepSpec(
+            step.name,
+            "question",
+            points,
+            answer_name(step.name),
+            examples=[Example(args, []) for args in step.probes],
+            form=step.form,
+            size=len(step.choices),
+        )
+    if step.calls and step.calls not in reference.solutions:
+        raise ValueError(f"it calls {step.calls}, which isn't a step of this unit")
+    spec = StepSpec(
+        step.name,
+        "code",
+        points,
+        step.calls or step.name,
+        tuple(step.hints),
+        returns=step.returns,
+        rtol=step.rtol,
+        atol=step.atol,
+        in_place=step.in_place,
+        histories=step.histories,
+        long=step.long,
+        rule=step.rule.__name__ if step.rule else "",
+        edge_rule=step.edge_rule.__name__ if step.edge_rule else "",
+        properties=tuple(claim.__name__ for claim in step.properties),
+        mistakes={mistake.id: mistake.text for mistake in step.mistakes if mistake.text},
+    )
+    spec = reference.with_examples(spec, step, PUBLIC_SEED)
+    if step.rule:
+        return spec
+    runner = LocalRunner(reference.edited(spec.target, {}), 60)
+    signatures = _signatures(spec, step, reference)
+    return replace(spec, signatures=signatures, depends=dependence(spec, runner))
+
+
+def _numbers(spec: StepSpec, namespace: Namespace, seconds: float) -> dict[str, Any]:
+    """The signature of a wrong version: on the ordinary examples or, if they pass, on the edges."""
+    runner = LocalRunner(namespace, seconds)
+    for stage, examples in ("v", spec.examples), ("e", [] if spec.edge_rule else spec.edges):
+        if used := examples[:EXAMPLES_USED]:
+            found = compare(spec, used, runner.call(spec.target, [e.args for e in used]).outcomes)
+            if any(comparison.wrong or not comparison.actual for comparison in found):
+                return numbers_of(found, stage)
+    return {}
+
+
+def _signatures(spec: StepSpec, step: Step, reference: Reference) -> list[Signature]:
+    declared = [
+        Signature(mistake.id, numbers)
+        for mistake in step.mistakes
+        for edit in mistake.edits
+        if mistake.text and (numbers := _numbers(spec, reference.edited(spec.target, edit), 60))
+    ]
+    groups: list[list[Signature]] = [[signature] for signature in declared]
+    for mutant in mutants_of(spec, reference):
+        try:
+            numbers = _numbers(spec, reference.edited(spec.target, mutant.body), _MUTANT_SECONDS)
+        except (StoppedError, SyntaxError):
+            continue
+        if numbers:
+            found = Signature(mutant.mistake, numbers, mutant.text)
+            group = next((g for g in groups if same_numbers(spec, g[0].numbers, numbers)), None)
+            if group is None:
+                groups.append([found])
+            elif all(found.text != other.text for other in group):
+                group.append(found)
+    # Numbers that a declared mistake or three different slips give would name no single cause.
+    telling = [group for group in groups[len(declared) :] if len(group) <= 2]
+    return declared + [signature for group in telling for signature in group]
+
+
+def mutants_of(spec: StepSpec, reference: Reference) -> Iterator[Mutant]:
+    solution = reference.solutions[spec.target]
+    args = max((example.args for example in spec.examples), key=len)
+    variables = []
+    for name, value in args.items():
+        keys = value if isinstance(value, dict) else ()
+        variables += [name, *(f"{name}[{key!r}]" for key in keys)]
+    calls = [node for node in ast.walk(ast.parse(solution.body)) if isinstance(node, ast.Call)]
+    unary = [ast.unparse(call.func) for call in calls if len(call.args) == 1 and not call.keywords]
+    functions = [name for name in unary if name.startswith("np.") or name in reference.solutions]
+    return mutants(solution.body, variables, list(dict.fromkeys(functions)))

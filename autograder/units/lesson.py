@@ -1,0 +1,122 @@
+"""From a lesson in text form to the notebooks: nbgrader's source one, and the student's."""
+
+import json
+import logging
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import jupytext
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbgrader.converters import GenerateAssignment
+from nbgrader.converters.base import NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import ClearSolutions
+from traitlets.config import Config
+
+from autograder.checks.answers import LETTERS
+from autograder.checks.notebook import ANSWER_CELL, UNIT_LABEL
+from autograder.units.declare import Manual, Step
+from autograder.units.folder import Declaration, answer_name, text_digest
+from autograder.units.questions import Question
+
+_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+
+class ClearAnswers(ClearSolutions):  # type: ignore[misc]
+    """Leaves a question's answer cell as it is. That cell never holds the key."""
+
+    def _replace_solution_region(self, cell: Any, language: str) -> bool:
+        is_question = cell.source.startswith(answer_name("")) and " = None" in cell.source
+        return is_question or bool(super()._replace_solution_region(cell, language))
+
+
+PREPROCESSORS = [
+    ClearAnswers if step is ClearSolutions else step
+    for step in GenerateAssignment.class_traits()["preprocessors"].default()
+]
+
+
+def _marked(cell: Any, grade_id: str, solution: bool = False, points: float | None = None) -> Any:
+    cell.id = grade_id
+    cell.metadata = {
+        "nbgrader": {
+            "grade": points is not None,
+            "grade_id": grade_id,
+            "locked": not solution,
+            "schema_version": 3,
+            "solution": solution,
+            "task": False,
+            **({} if points is None else {"points": points}),
+        }
+    }
+    return cell
+
+
+def _step_cells(cell: Any, step: Declaration, points: float) -> list[Any]:
+    if isinstance(step, Manual):
+        return [_marked(cell, step.name, solution=True, points=points)]
+    check = _marked(new_code_cell(f'check("{step.name}")'), step.name, points=points)
+    if isinstance(step, Step):
+        return [check] if step.calls else [_marked(cell, step.name + ANSWER_CELL, True), check]
+    answer = new_code_cell(f"{answer_name(step.name)} = None  # {step.instruction}")
+    return [_prompt(step), _marked(answer, step.name + ANSWER_CELL, True), check]
+
+
+def _prompt(question: Question) -> Any:
+    lines = [f"- **({a})** {text}" for a, text in zip(LETTERS, question.choices, strict=False)]
+    text = "\n".join([f"**Question {question.name}.** {question.prompt}", "", *lines])
+    return new_markdown_cell(text.strip(), id=f"{question.name}-prompt")
+
+
+def source_notebook(
+    unit: str, text: str, declared: dict[str, Declaration], points: dict[str, float]
+) -> Any:
+    """Add nbgrader's metadata, the questions and the check cells to the lesson."""
+    cells: list[Any] = []
+    unplaced = dict(declared)
+    for index, cell in enumerate(jupytext.reads(text, "py:percent").cells):
+        name = cell.metadata.get("step")
+        cell.id, cell.metadata = f"lesson-{index}", {}
+        if name is not None:
+            if name not in unplaced:
+                raise ValueError(f'lesson.py has step="{name}", which is undeclared or used twice')
+            step = unplaced.pop(name)
+            cells += _step_cells(cell, step, float(points.get(name, step.points)))
+        elif "BEGIN SOLUTION" in cell.source:
+            raise ValueError('a cell with a solution needs step="NAME" on its `# %%` line')
+        elif cell.cell_type == "code" and not any(c.cell_type == "code" for c in cells):
+            if not cell.source.startswith("import "):
+                raise ValueError("the first code cell is the set-up, and must begin with an import")
+            cell.source = f"{UNIT_LABEL}{unit}\n{cell.source}"
+            cells.append(_marked(cell, "set-up"))
+        else:
+            cells.append(cell)
+    if unplaced:
+        raise ValueError(f'lesson.py has no cell marked `# %% step="{next(iter(unplaced))}"`')
+    metadata = {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
+    return nbformat.from_dict(new_notebook(cells=cells, metadata=metadata))
+
+
+def student_notebook(unit: str, source: Any) -> dict[str, Any]:
+    """Run nbgrader's generate_assignment, in a scratch course and without a gradebook."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "source", unit, f"{unit}.ipynb")
+        path.parent.mkdir(parents=True)
+        nbformat.write(source, path)
+        config = Config({"SaveCells": {"enabled": False}})
+        log = logging.getLogger("xorkit.generate_assignment")
+        log.setLevel(logging.ERROR)
+        folders = CourseDirectory(root=scratch, assignment_id=unit)
+        converter = GenerateAssignment(
+            folders, config=config, log=log, no_database=True, preprocessors=PREPROCESSORS
+        )
+        try:
+            converter.start()
+        except NbGraderException:
+            raise ValueError("nbgrader refused the lesson, for the reason above") from None
+        released = json.loads(Path(scratch, "release", unit, path.name).read_bytes())
+    sources = ["".join(cell["source"]) for cell in released["cells"]]
+    released["metadata"]["xorkit"] = {"format": 1, "untouched": text_digest(sources)}
+    return dict(released)
