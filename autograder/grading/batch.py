@@ -1,0 +1,107 @@
+"""`xorkit grade UNIT`: judge what has changed, and bring gradebook and feedback up to date."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from autograder.course import files
+from autograder.course.folder import Course
+from autograder.gradebook.database import Database, connect
+from autograder.gradebook.marks import Mark, State, marks
+from autograder.gradebook.store import Store
+from autograder.gradebook.structure import save_unit
+from autograder.grading.judge import Judge
+from autograder.grading.sandbox import Isolation
+from autograder.grading.workers import Judged, judging
+from autograder.reports.feedback import Feedback
+from autograder.units.unit import Unit
+
+_COMMIT_SECONDS = 1
+
+Progress = Callable[[Iterable[Judged], int], Iterable[Judged]]
+
+
+@dataclass
+class Graded:
+    marks: list[Mark] = field(default_factory=list)
+    judged: int = 0
+    """How many submissions were run. The others were up to date."""
+    before: dict[str, float] = field(default_factory=dict)
+    """Each student's score when they were last graded."""
+
+    @property
+    def moved(self) -> list[Mark]:
+        graded = (mark for mark in self.marks if mark.state is State.GRADED)
+        return [m for m in graded if self.before.get(m.person.id, m.score) != m.score]
+
+
+def grade_unit(
+    course: Course,
+    unit_id: str,
+    force: bool = False,
+    isolation: Isolation = Isolation.REQUIRED,
+    progress: Progress = lambda results, _: results,
+) -> Graded:
+    with course.lock(), connect(course) as database:
+        unit, secret = Unit(course, unit_id), course.secret()
+        save_unit(database, course, unit_id, unit.student_notebook)
+        store, todo = Store(database, course, unit_id), []
+        graded = Graded(before=store.last_scores())
+        with database:
+            for mark in marks(course, database, unit_id):
+                student = mark.person.id
+                if mark.state is not State.GRADED:
+                    store.withdraw(student)  # so that a run that is killed leaves no stale mark
+                    _discard(course, student, unit_id)
+                shown = course.work("autograded", student, unit_id) / f"{unit_id}.ipynb"
+                if mark.judgeable and (force or not shown.exists()):
+                    todo.append(student)
+        if todo:
+            with judging(Judge(unit, secret), todo, isolation) as results:
+                for batch in _batches(progress(results, len(todo))):
+                    _save(store, batch)
+        graded.judged = len(todo)
+        graded.marks = settle(database, unit)
+        return graded
+
+
+def _batches(results: Iterable[Judged]) -> Iterator[list[Judged]]:
+    """Group the writes, so that they are few and formgrader never waits long for the database."""
+    batch, since = [], time.monotonic()
+    for judged in results:
+        batch.append(judged)
+        if time.monotonic() - since > _COMMIT_SECONDS:
+            yield batch
+            batch, since = [], time.monotonic()
+    yield batch
+
+
+def _discard(course: Course, student: str, unit: str) -> None:
+    (course.work("autograded", student, unit) / f"{unit}.ipynb").unlink(missing_ok=True)
+    (course.work("feedback", student, unit) / f"{unit}.html").unlink(missing_ok=True)
+
+
+def _save(store: Store, batch: list[Judged]) -> None:
+    for judged in batch:  # the notebook first: a mark is never there without it
+        if judged.notebook:
+            folder = store.course.work("autograded", judged.student, store.unit)
+            files.write(folder / f"{store.unit}.ipynb", judged.notebook)
+    with store.database:
+        for judged in batch:
+            store.save(judged.student, judged.stamp, judged.result)
+
+
+def settle(database: Database, unit: Unit, only: str | None = None) -> list[Mark]:
+    """Redo what follows from dates and manual marks: late penalties and feedback pages."""
+    store, feedback = Store(database, unit.course, unit.id), Feedback(unit)
+    settled = []
+    for mark in marks(unit.course, database, unit.id, only):
+        feedback.write(mark)
+        mark.result.charts.clear()  # with the code, most of a mark's size
+        mark.result.answers.clear()
+        settled.append(mark)
+    with database:
+        for mark in settled:
+            if mark.state is State.GRADED:
+                store.save_lateness(mark)
+    return settled

@@ -1,0 +1,42 @@
+"""Grading one notebook file, with nothing stored."""
+
+from pathlib import Path
+
+from autograder.checks.choose import open_work
+from autograder.checks.notebook import Notebook, UnusableError, read_notebook
+from autograder.checks.program import build_program
+from autograder.course.folder import Course
+from autograder.gradebook.database import Person
+from autograder.gradebook.marks import Mark, State, StepMark
+from autograder.grading.judge import Judge
+from autograder.grading.sandbox import Isolation, Sandbox
+from autograder.units.folder import authors_errors, read_declarations
+from autograder.units.unit import Unit
+
+
+def _unit_of(course: Course, notebook: Notebook) -> str:
+    """The unit that the notebook names or, failing that, the one whose functions it defines."""
+    if notebook.unit in course.units:
+        return notebook.unit
+    program = build_program(notebook.cells, set())
+    shared = {}
+    for unit in course.units:
+        with authors_errors(course.solutions / unit):
+            steps = read_declarations(course.solutions / unit).steps
+        shared[unit] = len({*program.cells, *program.stubs} & set(steps))
+    if not any(shared.values()):
+        raise UnusableError(
+            f"{notebook.name} belongs to none of the units {', '.join(course.units)}. "
+            "If it is from another course, pass --course DIR."
+        )
+    return max(shared, key=shared.__getitem__)
+
+
+def grade_file(course: Course, path: Path, isolation: Isolation) -> tuple[Unit, Mark]:
+    notebook = read_notebook(path.resolve())
+    unit = Unit(course, _unit_of(course, notebook), cache=False)
+    work = open_work(notebook, unit.spec)
+    with Sandbox(course, isolation) as sandbox:
+        result = Judge(unit, course.stored_secret() or "self-study").grade(work, sandbox.launch)
+    steps = {s.name: StepMark(s.points, result.scores[s.name]) for s in unit.spec.steps}
+    return unit, Mark(Person(path.stem), unit.id, State.GRADED, result=result, steps=steps)
