@@ -1,0 +1,134 @@
+"""`xorkit verify`: proving that a unit's checks accept right answers and reject wrong ones."""
+
+import secrets
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from autograder.authoring.leaks import leaks
+from autograder.checks.choose import Work, open_work
+from autograder.checks.notebook import parse_notebook
+from autograder.checks.remote import RemoteRunner
+from autograder.checks.runner import LocalRunner, Runner
+from autograder.checks.verdict import Status, Verdict
+from autograder.grading.judge import Judge
+from autograder.grading.sandbox import Isolation, Sandbox
+from autograder.student.selfcheck import SelfCheck
+from autograder.units.compile import mutants_of
+from autograder.units.declare import Edit, Step
+from autograder.units.folder import authors_errors
+from autograder.units.simulate import solved
+from autograder.units.unit import Unit, notebook_bytes
+
+RANDOM_SECRETS = 2
+
+
+@dataclass
+class Claim:
+    title: str
+    tried: int = 0
+    misses: list[str] = field(default_factory=list)
+
+    def record(self, misses: list[str]) -> None:
+        self.tried += 1
+        self.misses += misses[:1]
+
+
+class Verifier:
+    """Tries answers against the very bytes that students get, and under several secrets."""
+
+    def __init__(self, unit: Unit, course_secret: str) -> None:
+        self._unit = unit
+        seeds = [course_secret, *(secrets.token_hex(8) for _ in range(RANDOM_SECRETS))]
+        self._judges = [Judge(unit, seed) for seed in seeds]
+        self._steps = [step for step in unit.declared.steps.values() if isinstance(step, Step)]
+
+    def claims(self) -> list[Claim]:
+        reference, stub = Claim("the reference earns full marks"), Claim("the stub earns 0")
+        mistakes = Claim("known mistakes are caught and named")
+        variants, safe = Claim("right variants pass"), Claim("released files leak nothing")
+        unit = self._unit
+        with authors_errors(unit.folder), Sandbox(unit.course, Isolation.IF_AVAILABLE) as sandbox:
+            for changes, claim in ({}, reference), (dict.fromkeys(unit.declared.steps), stub):
+                for verdicts in self._whole_unit(changes, sandbox):
+                    unexpected = [v for v in verdicts if v.ok == (claim is stub)]
+                    claim.record([v.message for v in unexpected if v.status is not Status.MANUAL])
+            for step in self._steps:
+                for mistake in step.mistakes:
+                    for edit in mistake.edits:
+                        mistakes.record(list(self._mistake(step, mistake.id, edit)))
+                for number, edit in enumerate([*step.variants, *step.also], 1):
+                    wrong = [v for v in self._variant(step, edit, sandbox) if not v.ok]
+                    variants.record([f"variant {number} of {v.message}" for v in wrong])
+        safe.tried, safe.misses = len(unit.files), leaks(unit, self._judges[0].hidden)
+        return [reference, stub, mistakes, variants, safe]
+
+    def _work(self, changes: Mapping[str, Edit | None]) -> Work:
+        data = notebook_bytes(solved(self._unit, changes))
+        return open_work(parse_notebook(data, f"{self._unit.id}.ipynb"), self._unit.spec)
+
+    def _whole_unit(
+        self, changes: Mapping[str, Edit | None], sandbox: Sandbox
+    ) -> Iterator[list[Verdict]]:
+        work, unit = self._work(changes), self._unit
+        with RemoteRunner(sandbox.launch, unit.spec, work.program) as runner:
+            check = SelfCheck(unit.released, runner, gate=False)
+            yield [check.verdict(name) for name in check.steps]
+        for judge in self._judges:
+            yield list(judge.grade(work, sandbox.launch).verdicts.values())
+
+    def _variant(self, step: Step, edit: Edit, sandbox: Sandbox) -> Iterator[Verdict]:
+        """The step under every secret, and the whole unit once, since later steps call it."""
+        work = self._work({step.calls or step.name: edit})
+        with RemoteRunner(sandbox.launch, self._unit.spec, work.program) as runner:
+            yield SelfCheck(self._unit.released, runner, gate=False).verdict(step.name)
+            yield from self._hidden(step, runner)
+        yield from self._judges[0].grade(work, sandbox.launch).verdicts.values()
+
+    def _hidden(self, step: Step, runner: Runner) -> list[Verdict]:
+        return [
+            j.examiner(runner, explain=False).examine(j.hidden[step.name]) for j in self._judges
+        ]
+
+    def _edited(self, step: Step, edit: Edit, seconds: float) -> tuple[Verdict, list[Verdict]]:
+        with authors_errors(self._unit.folder, step.name):
+            runner = LocalRunner(
+                self._unit.reference.edited(step.calls or step.name, edit), seconds
+            )
+        public = SelfCheck(self._unit.released, runner, gate=False).on_examples(step.name)
+        return public, self._hidden(step, runner)
+
+    def _mistake(self, step: Step, mistake: str, edit: Edit) -> Iterator[str]:
+        public, hidden = self._edited(step, edit, self._unit.spec.seconds)
+        which = f"the mistake {mistake} of {step.name}"
+        if public.ok:
+            yield f"{which} passes the self-check"
+        if any(verdict.ok for verdict in hidden):
+            yield f"{which} passes the hidden check"
+        if any(verdict.credit < public.credit for verdict in hidden):
+            yield f"{which} costs more in the hidden check than the self-check shows"
+        if mistake not in (public.mistake or "").split("|"):
+            yield f"{which} is named {public.mistake}:\n{public.message}"
+
+    def surviving_mutants(self) -> tuple[int, list[str]]:
+        """How many one-place changes to the references were tried, and those a check misses."""
+        tried, survivors = 0, []
+        for spec in self._unit.spec.steps:
+            step = self._unit.declared.steps[spec.name]
+            if not isinstance(step, Step) or step.calls:
+                continue
+            original = self._unit.reference.solutions[step.name].body.splitlines()
+            for mutant in mutants_of(spec, self._unit.reference):
+                try:
+                    compile(
+                        self._unit.reference.solutions[step.name].source(mutant.body), "", "exec"
+                    )
+                except SyntaxError:
+                    continue
+                tried += 1
+                public, hidden = self._edited(step, mutant.body, 1)
+                passes = [verdict.ok for verdict in (public, *hidden)]
+                if any(passes):
+                    changed = [s.strip() for s in mutant.body.splitlines() if s not in original]
+                    which = "every check" if all(passes) else "only some checks"
+                    survivors.append(f"{step.name} passes {which} with: {' '.join(changed)}")
+        return tried, survivors

@@ -1,0 +1,51 @@
+"""The `xorkit` command. Each one imports what it needs when it runs, so that --help is quick."""
+
+import os
+import sys
+
+import typer
+
+from autograder.cli import author, grade, term
+from autograder.cli.shared import complain
+from autograder.course.errors import XorkitError
+
+app = typer.Typer(
+    help="An auto-graded course from the perceptron to XOR. Start with `xorkit demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    grade.demo,
+    author.init,
+    author.new,
+    author.build,
+    author.verify,
+    author.release,
+    term.collect,
+    grade.grade,
+    term.return_,
+    grade.status,
+    grade.report,
+    term.export,
+    term.gradescope,
+):
+    app.command(command.__name__.rstrip("_"))(command)
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the arrays are small, and workers fork
+    # nbformat's validator would load this optional URL grammar, which takes over half a second.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    try:
+        app()
+    except XorkitError as error:
+        complain(str(error))
+        sys.exit(1)
+    except OSError as error:
+        complain(
+            f"{error.filename or 'A file'}: {error.strerror or error}. Check the path, its "
+            "permissions and the free disk space, then run the command again."
+        )
+        sys.exit(1)

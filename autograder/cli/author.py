@@ -1,0 +1,131 @@
+"""The instructor's commands: init, new, build, verify and release."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from autograder.cli.shared import CourseOption, UnitArgument, finish, open_course, say, table
+from autograder.course.errors import XorkitError
+
+if TYPE_CHECKING:
+    from autograder.course.folder import Course
+
+SomeUnit = Annotated[str | None, typer.Argument(metavar="[UNIT]", help="One unit's id.")]
+
+
+def build_units(course: "Course", units: list[str], quiet: bool = False) -> None:
+    from autograder.authoring.build import build, prepare
+    from autograder.units.unit import Unit
+
+    problems = []
+    with course.lock():
+        course.secret()
+        prepare(course, units)
+        for unit in units:
+            outcome, done = build(Unit(course, unit))
+            if not done:
+                problems.append(f"{unit}: {outcome}.")
+            elif not quiet:
+                say(f"{unit}: {outcome}")
+    finish(problems)
+
+
+def _chosen(course: "Course", unit: str | None) -> list[str]:
+    if not course.units:
+        raise XorkitError("solutions/ holds no unit. Make one with `xorkit new UNIT`.")
+    return [course.unit(unit)] if unit else course.units
+
+
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Make a course with the starter units, built and ready to grade."""
+    from autograder.authoring.scaffold import copy_starter
+
+    course = copy_starter(folder)
+    build_units(course, course.units)
+    say(f"\nThe course is in {folder}. Set its dates and time zone in course.yml, then run")
+    say("`xorkit release` there.")
+
+
+def new(unit: UnitArgument, course: CourseOption = None) -> None:
+    """Make a small working unit to edit."""
+    from autograder.authoring.scaffold import new_unit
+
+    say(f"Made {new_unit(open_course(course), unit)}. Edit lesson.py and steps.py there, then run")
+    say(f"`xorkit build` and `xorkit verify {unit}`. To schedule it, list it in course.yml.")
+
+
+def build(
+    unit: SomeUnit = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Change nothing; fail if a build would.")
+    ] = False,
+    course: CourseOption = None,
+) -> None:
+    """Make assignments/ from solutions/."""
+    from autograder.authoring.build import drift
+    from autograder.units.unit import Unit
+
+    found = open_course(course)
+    units = _chosen(found, unit)
+    if not check:
+        build_units(found, units)
+        return
+    stale = {f"assignments/{name}" for u in units for name in drift(Unit(found, u, cache=False))}
+    finish(
+        sorted(stale),
+        "These differ from solutions/. Move any answers away, then run `xorkit build`:",
+    )
+    say("assignments/ is up to date.")
+
+
+def verify(
+    unit: SomeUnit = None,
+    mutants: Annotated[
+        bool,
+        typer.Option("--mutants", help="Also list automatic changes to the references that pass."),
+    ] = False,
+    course: CourseOption = None,
+) -> None:
+    """Prove that the checks accept right answers, reject wrong ones and leak nothing."""
+    from autograder.authoring.verify import Verifier
+    from autograder.units.unit import Unit
+
+    found = open_course(course)
+    rows, misses = [], []
+    for name in _chosen(found, unit):
+        with found.lock():
+            verifier = Verifier(Unit(found, name), found.secret())
+        for claim in verifier.claims():
+            result = f"FAILED ({len(claim.misses)})" if claim.misses else "ok"
+            rows.append((name, claim.title, claim.tried, result))
+            misses += [f"{name}: {claim.title}: {miss}" for miss in dict.fromkeys(claim.misses)]
+        if mutants:
+            tried, survivors = verifier.surviving_mutants()
+            rows.append((name, "mutants are caught", tried, f"{len(survivors)} to read, above"))
+            for survivor in survivors:
+                say(f"{name}: {survivor}")
+    table(["unit", "claim", "tried", "result"], rows)
+    finish(misses, "Misses:")
+
+
+def release(unit: SomeUnit = None, course: CourseOption = None) -> None:
+    """Verify and publish a unit, or every unit whose date has come."""
+    from autograder.authoring.release import STUDENT_FOLDER, due_for_release, release
+    from autograder.units.unit import Unit
+
+    found = open_course(course)
+    units = [found.unit(unit)] if unit else due_for_release(found)
+    if not units:
+        say("No unit's release date has come. `xorkit status` shows the dates.")
+    problems = []
+    with found.lock():
+        for name in units:
+            try:
+                done = release(Unit(found, name))
+            except XorkitError as error:
+                problems.append(str(error))
+                continue
+            where = f"released to the exchange, {STUDENT_FOLDER}/ and {STUDENT_FOLDER}.zip"
+            say(f"{name}: {where if done else 'already released'}")
+    finish(problems)

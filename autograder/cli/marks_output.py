@@ -1,0 +1,111 @@
+"""Marks in a terminal: as tables, as one student's feedback, and as JSON."""
+
+import json
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from autograder.checks.verdict import Status
+from autograder.cli.shared import say, table
+from autograder.gradebook.marks import Mark, State
+from autograder.grading.batch import Graded
+from autograder.grading.workers import Judged
+from autograder.reports.summary import summarise
+from autograder.student.render import verdict_card
+from autograder.units.questions import Question
+from autograder.units.unit import Unit
+
+MAX_ROWS = 60
+"""A larger class gets only the table by step."""
+
+
+def progress_bar(results: Iterable[Judged], total: int) -> Iterable[Judged]:
+    if not sys.stderr.isatty():
+        return results
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(results, "Grading", total, console=Console(stderr=True), transient=True)
+
+
+def _entry(mark: Mark) -> dict[str, Any]:
+    graded = mark.state is State.GRADED
+    return {
+        "student": mark.person.id,
+        "unit": mark.unit,
+        "status": mark.state,
+        "score": mark.score if graded else None,
+        "max_score": mark.max_score,
+        "late_penalty": mark.penalty,
+        "message": mark.attention,
+        "steps": {
+            name: {
+                "score": mark.steps[name].score,
+                "max_score": mark.steps[name].max_score,
+                "status": verdict.status,
+                "mistake": verdict.mistake,
+                "message": verdict.message,
+            }
+            for name, verdict in (mark.result.verdicts.items() if graded else ())
+        },
+    }
+
+
+def show_json(marks: list[Mark]) -> None:
+    sys.stdout.write("[")
+    for position, mark in enumerate(marks):
+        sys.stdout.write((",\n " if position else "") + json.dumps(_entry(mark)))
+    sys.stdout.write("]\n")
+
+
+def _row(mark: Mark) -> list[str]:
+    if mark.state is not State.GRADED:
+        return [mark.person.id, "–", "needs a person"]
+    failed = [v for v in mark.result.verdicts.values() if not v.ok]
+    notes = [
+        f"{v.step} ({v.mistake})" if v.mistake else v.step
+        for v in failed
+        if v.status is not Status.NOT_WRITTEN
+    ]
+    if blank := len(failed) - len(notes):
+        notes.append(f"{blank} not written")
+    if mark.penalty or mark.flagged_late:
+        notes.append(f"late, -{mark.penalty:g}" if mark.penalty else "flagged late by the LMS")
+    return [mark.person.id, f"{mark.score:g}/{mark.max_score:g}", ", ".join(notes)]
+
+
+def show_class(graded: Graded) -> None:
+    if len(graded.marks) <= MAX_ROWS:
+        table(["student", "score", "lost marks on"], map(_row, graded.marks))
+    summary = summarise(graded.marks)
+    if count := len(summary.scores):
+        commonest = {t.step: f"{t.label} ({len(t.people)})" for t in reversed(summary.troubles)}
+        rows = [
+            [name, f"{statuses[Status.PASSED]}/{count}", commonest.get(name, "")]
+            for name, statuses in summary.statuses.items()
+            if not statuses[Status.MANUAL]
+        ]
+        table(["step", "passed", "commonest mistake"], rows)
+        mean = sum(summary.scores) / count
+        say(f"{count} graded ({graded.judged} run now), mean {mean:.1f}/{summary.max_score:g}.")
+    if moved := graded.moved:
+        say("Marks that moved:")
+        for mark in moved:
+            say(f"  {mark.person.id}: {graded.before[mark.person.id]:g} -> {mark.score:g}")
+    for mark in graded.marks:
+        if mark.attention and not mark.problem:
+            say(f"{mark.person.id}: {mark.attention}")
+
+
+def show_feedback(unit: Unit, mark: Mark) -> None:
+    for name, verdict in mark.result.verdicts.items():
+        question, step, reason = unit.declared.steps[name], mark.steps[name], ""
+        # Someone studying alone can still try a question that they haven't answered.
+        if isinstance(question, Question) and verdict.status in (
+            Status.PASSED,
+            Status.WRONG_ANSWER,
+        ):
+            reason = f"The right answer is {question.key_source}. {question.reason}"
+        head, _, body = repr(verdict_card(verdict, reason)).partition("\n")
+        say("\n".join(filter(None, [f"{head}  [{step.score or 0:g}/{step.max_score:g}]", body])))
+    say(f"\n{unit.spec.title}: {mark.score:g}/{mark.max_score:g}")
