@@ -1,0 +1,245 @@
+"""From the loss back to the parameters: output_gradient, hidden_gradient and update."""
+
+from autograder.units import Mistake, Step
+
+from . import probes, properties
+
+_N = " / y.shape[0]"
+_DB2 = "dZ2.sum(axis=0, keepdims=True)"
+
+output_gradient = Step(
+    "output_gradient",
+    points=3,
+    probes=probes.output_gradient,
+    atol=1e-6,
+    properties=[properties.output_gradient_is_the_slope],
+    hints=(
+        "Find the error dZ2 first. The other two follow from it and from the layer's input, a1.",
+        "A matrix product sums over the inner size. To sum over N you need (H, N) @ (N, 1).",
+        "N is the number of rows of y. Transpose a1 and multiply it by dZ2.\n"
+        "For db2, sum dZ2 over axis 0 and keep the dimensions.",
+    ),
+    mistakes=[
+        Mistake(
+            "mean-missing",
+            "dZ2 is N times too large. The loss is a mean, so each sample counts for 1/N of it.",
+            {_N: ""},
+            {"y.shape[0]": "y.shape[1]"},
+        ),
+        Mistake(
+            "mean-taken-later",
+            "dW2 and db2 are right, but the 1/N belongs in dZ2, where the hidden layer gets it too.",
+            {_N: "", "a1.T @ dZ2": "a1.T @ dZ2 / len(y)", "dZ2.sum": "dZ2.mean"},
+        ),
+        Mistake(
+            "extra-sigmoid-slope",
+            "dZ2 is too small, most of all where the output is near 0 or 1: it has the sigmoid's\n"
+            "slope as a factor. With BCE that slope has already cancelled.",
+            {"(a2 - y)": "(a2 - y) * a2 * (1 - a2)"},
+        ),
+        Mistake(
+            "divided-by-width",
+            "dZ2 is divided by the number of hidden units, not of samples. On XOR both are 4.",
+            {"y.shape[0]": "a1.shape[1]"},
+        ),
+        Mistake(
+            "error-reversed",
+            "Every gradient has the wrong sign: the error is label minus prediction.",
+            {"a2 - y": "y - a2"},
+        ),
+        Mistake(
+            "transpose-missing",
+            "dW2 sums over the hidden units, not over the samples. That only runs when N equals H.",
+            {"a1.T": "a1"},
+        ),
+        Mistake(
+            "output-as-input",
+            "dW2 is built from the layer's output. A weight's gradient uses the layer's input.",
+            {"a1.T": "a2.T"},
+        ),
+        Mistake(
+            "operands-swapped",
+            "dW2 has the right numbers as a row: the two factors are in the wrong order.",
+            {"a1.T @ dZ2": "dZ2.T @ a1"},
+        ),
+        Mistake(
+            "bias-not-summed",
+            "db2 has one entry for each sample. They all share one bias, so their errors add up.",
+            {_DB2: "dZ2"},
+        ),
+        Mistake(
+            "mean-taken-twice",
+            "dZ2 is right and already holds the 1/N, but what follows is divided by N again.",
+            {"dZ2.sum": "dZ2.mean"},
+            {"dZ2.sum": "dZ2.mean", "a1.T @ dZ2": "a1.T @ dZ2 / len(y)"},
+        ),
+        Mistake(
+            "thresholded-prediction",
+            "The error uses the prediction rounded to 0 or 1. The gradient needs the probability.",
+            {"(a2 - y)": "((a2 > 0.5) - y)"},
+        ),
+        Mistake("axis-dropped", "", {", keepdims=True": ""}),
+    ],
+    variants=[
+        {"(a2 - y)": "(-y / (a2 + 1e-8) + (1 - y) / (1 - a2 + 1e-8)) * a2 * (1 - a2)"},
+        {"a1.T @ dZ2": 'np.einsum("nh,no->ho", a1, dZ2)', _DB2: "np.array([[dZ2.sum()]])"},
+        {"a1.T @ dZ2": "(a1 * dZ2).sum(axis=0)[:, None]", 'cache["a2"]': 'sigmoid(cache["z2"])'},
+    ],
+)
+
+_SLOPE = "dA1 * (1 - a1**2)"
+_DB1 = "dZ1.sum(axis=0, keepdims=True)"
+
+hidden_gradient = Step(
+    "hidden_gradient",
+    points=4,
+    probes=probes.hidden_gradient,
+    atol=1e-6,
+    properties=[properties.hidden_gradient_is_the_slope],
+    hints=(
+        "Take the error back through W2, then back through tanh. That gives dZ1.\n"
+        "The rest is what you did for the output layer, with X as the input.",
+        "(N, 1) @ (1, H) is (N, H). The slope of tanh is (N, H) too, and multiplies with *.\n"
+        "Then (D, N) @ (N, H) is (D, H).",
+        "Multiply dZ2 by the transpose of W2, and the result by one minus a1 squared.\n"
+        "Transpose X for dW1, and sum over axis 0 for db1. Don't divide by N again.",
+    ),
+    mistakes=[
+        Mistake(
+            "tanh-slope-missing",
+            "dZ1 is too large wherever a hidden unit is saturated, and equals the error that\n"
+            "arrives at a1. The error still has to pass back through tanh.",
+            {_SLOPE: "dA1"},
+        ),
+        Mistake(
+            "tanh-applied-twice",
+            "The slope is taken at a1 and not at z1. a1 has already been through tanh.",
+            {"a1**2": "np.tanh(a1)**2"},
+        ),
+        Mistake(
+            "mean-taken-twice",
+            "The gradient is N times too small. The 1/N came in with dZ2 and is applied again.",
+            {_SLOPE: f"{_SLOPE} / len(X)"},
+            {"X.T @ dZ1": "X.T @ dZ1 / len(X)", "dZ1.sum": "dZ1.mean"},
+        ),
+        Mistake(
+            "square-misplaced",
+            "In tanh's slope, the whole difference is squared. Only the activation should be.",
+            {"(1 - a1**2)": "(1 - a1)**2"},
+        ),
+        Mistake(
+            "sigmoid-slope",
+            "The error is multiplied by the sigmoid's slope, but this layer uses tanh.",
+            {"(1 - a1**2)": "a1 * (1 - a1)"},
+        ),
+        Mistake(
+            "matrix-product-for-slope",
+            "The slope is applied with a matrix product, which mixes units and samples.\n"
+            "Each entry has a slope of its own.",
+            {"dA1 * ": "dA1 @ "},
+        ),
+        Mistake(
+            "back-through-gradient",
+            "The error is sent back through dW2. It travels through the weights themselves.",
+            {"W2.T": "(a1.T @ dZ2).T"},
+        ),
+        Mistake(
+            "error-transposed",
+            "The error that reaches a1 has units as rows and samples as columns:\n"
+            "the two factors are in the wrong order.",
+            {"dZ2 @ W2.T": "W2 @ dZ2.T"},
+        ),
+        Mistake(
+            "error-before-tanh-used",
+            "dZ1 is right, but dW1 is built from the error as it was before passing through tanh.",
+            {"X.T @ dZ1": "X.T @ dA1"},
+        ),
+        Mistake(
+            "reshape-for-transpose",
+            "X has been reshaped where it should be transposed: the right shape, in the wrong order.",
+            {"X.T": "X.reshape(X.shape[1], -1)"},
+        ),
+        Mistake(
+            "bias-summed-over-units",
+            "db1 adds up the hidden units. Each unit has its own bias; the samples are what add up.",
+            {"axis=0": "axis=1"},
+        ),
+        Mistake(
+            "bias-mean",
+            "db1 is N times too small: it averages errors that already hold the 1/N.",
+            {"dZ1.sum": "dZ1.mean"},
+        ),
+        Mistake(
+            "bias-not-summed",
+            "db1 has a row for each sample. They all share the biases, so their errors add up.",
+            {_DB1: "dZ1"},
+        ),
+        Mistake("caret-for-power", "", {"a1**2": "(a1^2)"}),
+    ],
+    variants=[
+        {"a1**2": 'np.tanh(cache["z1"]) ** 2'},
+        {"* (1 - a1**2)": '/ np.cosh(cache["z1"]) ** 2', "dZ2 @ W2.T": "dZ2 * W2.T"},
+        {
+            "X.T @ dZ1": "sum(np.outer(x, d) for x, d in zip(X, dZ1))",
+            _DB1: "np.ones((1, len(X))) @ dZ1",
+        },
+    ],
+)
+
+_STEP = 'p - lr * grads["d" + k]'
+
+update = Step(
+    "update",
+    points=2,
+    probes=probes.update,
+    in_place=True,
+    properties=[properties.update_goes_against_the_gradient],
+    hints=(
+        "All four parameters follow the same rule, each with its own gradient.",
+        'The gradient of params["W1"] is grads["dW1"], and so on. The shapes already match.',
+        "For each of the four names, take lr times the gradient away from the parameter.\n"
+        "Store the result under the parameter's name in the dict that you return.",
+    ),
+    mistakes=[
+        Mistake(
+            "gradient-added",
+            "The parameters move uphill: the step goes with the gradient, not against it.",
+            {"p - lr": "p + lr"},
+        ),
+        Mistake(
+            "rate-fixed",
+            "The step has the same size whatever lr is: a fixed number stands in its place.",
+            *({"lr *": f"{rate} *"} for rate in (0.5, 0.1, 0.01, 1)),
+        ),
+        Mistake(
+            "output-layer-only",
+            "W2 and b2 move, but the hidden layer's parameters come back as they were.",
+            {_STEP: f'{_STEP} if k[1] == "2" else p'},
+        ),
+        Mistake(
+            "biases-not-updated",
+            "The weights move, but the biases come back as they were.",
+            {_STEP: f'{_STEP} if k[0] == "W" else p'},
+        ),
+        Mistake(
+            "bracket-misplaced",
+            "lr is subtracted first and the result multiplied by the gradient. Look at the brackets.",
+            {"p - lr": "(p - lr)"},
+        ),
+        Mistake(
+            "rate-missing-on-biases",
+            "The weights are right, but the biases take a whole step, without lr.",
+            {"lr *": '(lr if k[0] == "W" else 1) *'},
+        ),
+        Mistake(
+            "old-parameters-returned",
+            "The parameters come back unchanged. Giving a new value to a local name, as in\n"
+            "`W1 = ...`, doesn't put it in the dict.",
+            {_STEP: "p"},
+        ),
+    ],
+    variants=[
+        'for k in ("W1", "b1", "W2", "b2"):\n    params[k] -= lr * grads[f"d{k}"]\nreturn params',
+        "return {k[1:]: params[k[1:]] - g * lr for k, g in grads.items() if k[1:] in params}",
+    ],
+)

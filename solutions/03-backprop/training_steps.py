@@ -1,0 +1,127 @@
+"""The loop, the convergence check and the pictures on the feedback page."""
+
+from autograder.units import Mistake, Picture, Step, curve, regions
+
+from . import probes, properties, rules
+
+_FORWARD = "    cache = forward(X, params)\n"
+_LOSS = '    losses.append(bce_loss(cache["a2"], y))\n'
+_UPDATE = "    params = update(params, output | hidden, lr)\n"
+
+train = Step(
+    "train",
+    points=3,
+    probes=probes.train,
+    returns=("params", "losses"),
+    histories=("losses",),
+    atol=1e-5,
+    in_place=True,
+    properties=[properties.training_can_be_resumed],
+    hints=(
+        "Call the functions you already have, in a loop. All four moves go inside it.",
+        "hidden_gradient needs dZ2 from output_gradient, and W2 from before the update.\n"
+        "update needs the gradients of both layers in one dict.",
+        "Start an empty list. In each step: get the cache, append its loss, get the two dicts of\n"
+        "gradients, and set params to what update returns. Return after the loop has ended.",
+    ),
+    mistakes=[
+        Mistake(
+            "updated-too-early",
+            "The hidden layer's gradient uses a W2 that has already been updated.\n"
+            "Compute all the gradients first, then move the parameters.",
+            {'params["W2"])': 'params["W2"] - lr * output["dW2"])'},
+        ),
+        Mistake(
+            "loss-after-update",
+            "The parameters are right, but each loss is taken after its step's update, not before.",
+            {_LOSS: "", _UPDATE: _UPDATE + _FORWARD + _LOSS},
+        ),
+        Mistake(
+            "stale-cache",
+            "The loss never changes: every step uses the first forward pass.",
+            {_FORWARD: "", "losses = []": "losses = []\ncache = forward(X, params)"},
+        ),
+        Mistake(
+            "one-step-only",
+            "Only the first step is taken. Is the return inside the loop?",
+            {"return": "    return"},
+        ),
+        Mistake(
+            "gradients-accumulate",
+            "Each step adds its gradients to those of the steps before. They should start afresh.",
+            {
+                "losses = []": "losses, total = [], {}",
+                _UPDATE: "    total = {k: total.get(k, 0) + g for k, g in (output | hidden).items()}\n"
+                "    params = update(params, total, lr)\n",
+            },
+        ),
+        Mistake(
+            "gradients-rounded",
+            "The gradients are rounded before the update, so small ones are lost.",
+            *(
+                {"output | hidden": f"{{k: g.round({n}) for k, g in (output | hidden).items()}}"}
+                for n in (2, 3)
+            ),
+        ),
+        Mistake(
+            "update-discarded",
+            "The parameters never change. Is what update returns kept for the next step?",
+            {"params = update": "update"},
+        ),
+        Mistake("wrong-length", "", {"losses = []": "losses = []\nsteps += 2"}),
+    ],
+    variants=[
+        {"return params, losses": "return [params, np.array(losses)]"},
+        {
+            "losses = []": "losses = []\nparams = {k: p.copy() for k, p in params.items()}",
+            _UPDATE: _UPDATE + "    print(losses[-1])\n",
+        },
+    ],
+)
+
+xor_convergence = Step(
+    "xor_convergence",
+    calls="train",
+    points=3,
+    probes=probes.convergence,
+    hidden=probes.secret_convergence,
+    long=True,
+    returns=("params", "losses"),
+    ignore=("losses",),
+    in_place=True,
+    rule=rules.learns_xor,
+    hints=(
+        "There is nothing to write here. This start is known to work, so luck plays no part.",
+        "progress() shows whether an earlier step fails. Fix the first one that does.",
+        "If they all pass, look in train for an early stop, a cap on the steps or a changing lr.",
+    ),
+    mistakes=[
+        Mistake(
+            "not-learned",
+            "After 4000 steps from a start that works, the network still gets XOR wrong.",
+            {"output | hidden": 'output | {"dW1": 0, "db1": 0}', "lr)": "lr / 100)"},
+        ),
+        Mistake(
+            "loss-too-high",
+            "All four points are right, but the loss isn't below 0.01. Training is too slow, or stops early.",
+            {"range(steps)": "range(min(steps, 200))"},
+        ),
+        Mistake("diverged", "The weights have become nan or inf.", {"lr)": "np.inf)"}),
+    ],
+)
+
+
+def _charts(args, result, ref):
+    params, losses = result
+    return [
+        regions(
+            "Your network after 400 steps on XOR. It says 1 in the shaded part; filled dots are the 1s.",
+            lambda points: ref.forward(points, params)["a2"] > 0.5,
+            args["X"],
+            args["y"],
+        ),
+        curve("The losses that your train returned. A right one ends near 0.015.", losses, "step"),
+    ]
+
+
+picture = Picture("train", lambda ref: probes.recipe_a(ref, 400), _charts)
