@@ -58,7 +58,8 @@ def _same(before: Any, after: Any) -> bool:
         return bool(
             type(after) is np.ndarray
             and before.shape == after.shape
-            and before.tobytes() == after.tobytes()
+            # Nudging an entry and putting it back leaves a rounding error.
+            and (before.tobytes() == after.tobytes() or np.allclose(before, after, 1e-12, 1e-12))
         )
     if isinstance(before, dict):
         return all(key in after and _same(item, after[key]) for key, item in before.items())

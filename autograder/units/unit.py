@@ -96,7 +96,7 @@ class Unit:
             f"{self.id}.ipynb": notebook_bytes(self.student_notebook),
             SPEC: self._spec.encode(),
             **{f"{CHECKS}/{name}.py": own.get(f"{name}.py", b"") for name in PUBLIC},
-            **{name: content for name, content in own.items() if name.startswith("images/")},
+            **{name: content for name, content in own.items() if name.startswith("data/")},
             **support_files(),
         }
 
