@@ -1,0 +1,183 @@
+"""Inputs for the steps.
+
+XOR comes first, as taught. Then come a deep network whose sizes all differ, a square one (on which a
+wrong transpose or a wrong layer still gives numbers), a single layer, and the other activations.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from autograder.units import Probe
+
+SIZES = {
+    "N": "the number of samples",
+    "n_in": "the number of inputs to that layer",
+    "n_out": "the number of units in that layer",
+    "steps": "the number of training steps",
+    "starts": "the number of starts",
+}
+SHAPES = {
+    "a_in": "N n_in",
+    "z": "N n_out",
+    "losses": "steps",
+    **dict.fromkeys(["W", "dW"], "n_in n_out"),
+    **dict.fromkeys(["b", "db"], "1 n_out"),
+    **dict.fromkeys(["final_losses", "accuracies"], "starts"),
+}
+
+_XOR = 4, [2, 4, 1], "tanh"
+_CASES = (
+    _XOR,
+    (7, [3, 5, 2, 1], "relu"),
+    (3, [3, 3, 3, 3], "sigmoid"),
+    (5, [4, 2], "tanh"),
+    (2, [1, 3, 4, 2, 1], "leaky_relu"),
+    (1, [2, 3, 1], "linear"),
+)
+
+
+def _layers(rng, sizes):
+    def draw(*shape):
+        return rng.uniform(0.3, 1.1, shape) * rng.choice([-1, 1], shape)
+
+    return [{"W": draw(n_in, n_out), "b": draw(1, n_out)} for n_in, n_out in pairwise(sizes)]
+
+
+def _telling(cache, activation):
+    """The output is unsaturated, and every ReLU layer is partly on and partly off, but never at 0."""
+    *hidden, logits = (entry["z"] for entry in cache)
+    mixed = all(np.abs(z).min() > 0.02 and 0.5 <= np.mean(z > 0) < 1 for z in hidden)
+    return np.abs(logits).max() < 3 and (mixed or "relu" not in activation)
+
+
+def _network(rng, ref, n, sizes, activation):
+    """A note, inputs, labels and layers."""
+    xor = (n, sizes, activation) == _XOR
+    while True:
+        X = ref.X_XOR if xor else rng.normal(0, 0.9, (n, sizes[0]))
+        layers = _layers(rng, sizes)
+        if _telling(ref.forward_layers(X, layers, activation), activation):
+            break
+    y = ref.Y_XOR if xor else rng.permutation(np.arange(n) % 2 == 0).astype(float)[:, None]
+    return f"{'XOR' if xor else f'N = {n}'}, sizes {sizes}, {activation}", X, y, layers
+
+
+def forward_layers(rng, ref):
+    for n, sizes, activation in _CASES:
+        note, X, _, layers = _network(rng, ref, n, sizes, activation)
+        yield Probe(note, X=X, layers=layers, activation=activation)
+
+
+def backward_layers(rng, ref):
+    for n, sizes, activation in _CASES:
+        note, X, _, layers = _network(rng, ref, n, sizes, activation)
+        cache = ref.forward_layers(X, layers, activation)
+        dZ = rng.uniform(0.2, 0.9, (n, sizes[-1])) * rng.choice([-1, 1], (n, sizes[-1]))
+        yield Probe(note, cache=cache, layers=layers, dZ=dZ, activation=activation)
+
+
+def fit(rng, ref):
+    for n, sizes, activation, lr, steps in (
+        (*_XOR, 0.5, 4),
+        (7, [3, 5, 2, 1], "relu", 0.1, 2),
+        (3, [3, 3, 3, 1], "sigmoid", 1.5, 3),
+        (5, [4, 1], "tanh", 0.3, 1),
+        (2, [1, 3, 1], "leaky_relu", 0.2, 5),
+    ):
+        note, X, y, layers = _network(rng, ref, n, sizes, activation)
+        note = f"{note}, lr = {lr}, steps = {steps}"
+        yield Probe(note, X=X, y=y, layers=layers, activation=activation, lr=lr, steps=steps)
+
+
+def first_below(rng, ref):
+    """Each curve is in multiples of its goal, so only a deliberate tie comes near it."""
+    for curve in (
+        [9, 6, 4, 2, 0.8, 0.5, 0.3],
+        [3, 5, 0.7, 4, 2, 3, 0.4, 0.2, 1.5],  # dips, and rises again
+        [4, 3, 2, 1.5, 1.2, 1.3],  # never gets there
+        [5, 1, 1, 0.5],  # touches the goal first, and passes it at the last step
+        [0.6, 0.4, 2],  # starts below it
+    ):
+        goal = int(rng.integers(6, 30)) / 100
+        losses = [round(goal * multiple, 4) for multiple in curve]
+        yield Probe(f"losses = {losses}, goal = {goal}", losses=losses, goal=goal)
+    length = int(rng.integers(20, 60))
+    yield Probe(losses=np.linspace(3, 2, length).tolist() + [0.5] * 3, goal=1.0)
+
+
+def _labelled(rng, ref, sizes, activation, logit_ranges):
+    """A network, and a point whose logit lies in each of the ranges."""
+    while True:
+        layers, pool = _layers(rng, sizes), rng.normal(0, 1.5, (80, sizes[0]))
+        logits = ref.forward_layers(pool, layers, activation)[-1]["z"].ravel()
+        found = [np.flatnonzero((low < logits) & (logits < high)) for low, high in logit_ranges]
+        if all(len(rows) >= len(found) for rows in found):
+            return layers, pool[[rows[k] for k, rows in enumerate(found)]]
+
+
+def network_accuracy(rng, ref):
+    """Logits of both signs, some between 0 and 0.5, with a set number of wrong labels."""
+    ranges = {"-": (-9, -0.05), "o": (0.05, 0.45), "+": (0.55, 9)}
+    for sizes, activation, kinds, labels in (
+        ([2, 4, 1], "tanh", "-o+-", "0111"),
+        ([3, 5, 2, 1], "relu", "oo+--+-", "1110001"),
+        ([3, 3, 1], "sigmoid", "-oo", "011"),
+        ([4, 1], "tanh", "+o--+", "00100"),
+        ([2, 3, 1], "leaky_relu", "o+", "00"),
+    ):
+        layers, X = _labelled(rng, ref, sizes, activation, [ranges[kind] for kind in kinds])
+        y = np.array(list(labels), float)[:, None]
+        note = f"N = {len(y)}, sizes {sizes}, {activation}"
+        yield Probe(note, X=X, y=y, layers=layers, activation=activation)
+    for activation, label in ("relu", 0.0), ("sigmoid", 1.0), ("tanh", 0.0):
+        # At z = -0.5 each activation gives its own value, and the logit's sign tells them apart.
+        level = ref.CURVES[activation](np.full((1, 1), -0.5))
+        layers = [
+            {"W": np.ones((1, 1)), "b": np.zeros((1, 1))},
+            {"W": np.full((1, 1), 1 - 2 * label), "b": (2 * label - 1) * (level + 0.1)},
+        ]
+        X, y = np.full((1, 1), -0.5), np.full((1, 1), label)
+        yield Probe(f"N = 1, {activation}", X=X, y=y, layers=layers, activation=activation)
+
+
+def accuracy_edges(rng, ref):
+    layers = [{"W": np.zeros((2, 1)), "b": np.zeros((1, 1))}]
+    X, y = rng.normal(0, 1, (4, 2)), np.array([[0.0], [0.0], [1.0], [0.0]])
+    yield Probe("every logit is exactly 0", X=X, y=y, layers=layers, activation="tanh")
+
+
+def _start(rng, ref, X, y, sizes, settings, right):
+    """A start that ends with `right` samples right and no logit near 0, but doesn't begin so."""
+    activation = settings["activation"]
+    for _ in range(40):
+        start = _layers(rng, sizes)
+        trained, _ = ref.fit(X, y, start, **settings)
+        before, after = (ref.forward_layers(X, n, activation)[-1]["z"] for n in (start, trained))
+        clear = np.abs(after).min() > 0.01
+        if clear and np.sum((after > 0) == y) == right != np.sum((before > 0) == y):
+            return start
+    return None
+
+
+def sweep_starts(rng, ref):
+    """A few steps on a problem that is easy enough for some starts to solve it, and not others."""
+    for n, sizes, activation, lr, steps, rights in (
+        (4, [2, 4, 1], "tanh", 0.4, 3, (4, 3, 4)),
+        (5, [3, 2, 1], "leaky_relu", 0.3, 2, (3, 5, 4)),
+        (3, [3, 3, 1], "sigmoid", 1.2, 2, (2,)),
+    ):
+        settings = {"activation": activation, "lr": lr, "steps": steps}
+        starts = [None]
+        while None in starts:
+            y = rng.permutation(np.arange(n) % 2).astype(float)[:, None]
+            X = rng.normal(0, 0.7, (n, sizes[0])) + y - 0.5
+            starts = [_start(rng, ref, X, y, sizes, settings, right) for right in rights]
+        note = f"N = {n}, sizes {sizes}, {activation}, lr = {lr}, steps = {steps}"
+        yield Probe(note, X=X, y=y, starts=starts, **settings)
+
+
+def short_spiral(ref):
+    X, y = ref.make_spiral(60, 0, turns=0.75)
+    layers = ref.draw_layers([2, 8, 8, 1], 0.7, np.random.default_rng(0))
+    return Probe("a short spiral", X=X, y=y, layers=layers, activation="tanh", lr=0.3, steps=150)

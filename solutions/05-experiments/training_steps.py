@@ -1,0 +1,122 @@
+"""The loop, and the pictures on the feedback page."""
+
+from autograder.units import Mistake, Picture, Step, curve, regions
+
+from . import probes, properties
+
+_FORWARD = "    cache = forward_layers(X, layers, activation)\n"
+_LOSS = "    losses.append(logit_loss(logits, y))\n"
+_UPDATE = """    layers = [
+        {"W": layer["W"] - lr * grad["dW"], "b": layer["b"] - lr * grad["db"]}
+        for layer, grad in zip(layers, grads, strict=True)
+    ]
+"""
+_IN_PLACE = """    for layer, grad in zip(layers, grads):
+        layer["W"] -= lr * grad["dW"]
+        layer["b"] -= lr * grad["db"]
+"""
+_LOSS_AGAIN = '    losses.append(logit_loss(forward_layers(X, layers, activation)[-1]["z"], y))\n'
+
+fit = Step(
+    "fit",
+    points=3,
+    probes=probes.fit,
+    returns=("layers", "losses"),
+    histories=("losses",),
+    atol=1e-6,
+    properties=[properties.training_can_be_resumed],
+    hints=(
+        "All four moves go inside the loop. Only the update is new code.",
+        'The logits are the "z" of the cache\'s last entry, and both logit functions take them and y.\n'
+        "zip(layers, grads) pairs each layer with its gradients.",
+        "In each step: get the cache, append the loss, get the error and then the gradients. Then make\n"
+        "a new list of new dicts, using - and not -=, and call that list layers.",
+    ),
+    mistakes=[
+        Mistake(
+            "gradient-added",
+            "The parameters move uphill: the step goes with the gradient, not against it.",
+            {"- lr": "+ lr"},
+        ),
+        Mistake(
+            "rate-fixed",
+            "The step has the same size whatever lr is: a fixed number stands in its place.",
+            *({"lr *": f"{rate} *"} for rate in (0.5, 0.1, 1)),
+        ),
+        Mistake(
+            "biases-not-updated",
+            "The weights move, but the biases come back as they were.",
+            {' - lr * grad["db"]': ""},
+        ),
+        Mistake(
+            "activation-fixed",
+            "The network is trained with tanh, in one pass or both, whatever `activation` says.",
+            {"activation)": '"tanh")'},
+            {"y), activation)": 'y), "tanh")'},
+        ),
+        Mistake(
+            "probabilities-for-logits",
+            "The logits go through a sigmoid before the loss functions get them.\n"
+            "Those functions take the logits themselves.",
+            {'cache[-1]["z"]': 'CURVES["sigmoid"](cache[-1]["z"])'},
+        ),
+        Mistake(
+            "mean-missing",
+            "Every step is N times too long: the error lacks the 1/N that logit_error includes.",
+            {"logit_error(logits, y)": 'CURVES["sigmoid"](logits) - y'},
+        ),
+        Mistake(
+            "loss-after-update",
+            "The layers are right, but each loss is taken after its step's update, not before.",
+            {_LOSS: "", _UPDATE: _UPDATE + _LOSS_AGAIN},
+        ),
+        Mistake(
+            "stale-cache",
+            "The loss never changes: every step uses the first forward pass.",
+            {_FORWARD: "", "losses = []\n": "losses = []\n" + _FORWARD.lstrip()},
+        ),
+        Mistake(
+            "update-not-carried",
+            "The loss never changes: every step begins from the layers that were passed in.\n"
+            "Are the new layers used in the next step?",
+            {"    layers = [": "    new = [", "return layers": "return new"},
+            {"    layers = [": "    new = ["},
+        ),
+        Mistake(
+            "one-step-only",
+            "Only the first step is taken. Is the return inside the loop?",
+            {"return": "    return"},
+        ),
+        Mistake(
+            "argument-changed",
+            "",
+            {_UPDATE: _IN_PLACE},
+            {_UPDATE: _IN_PLACE, "losses = []": "losses, layers = [], [dict(d) for d in layers]"},
+        ),
+        Mistake("wrong-length", "", {"range(steps)": "range(steps + 2)"}),
+    ],
+    variants=[
+        {
+            _UPDATE: _IN_PLACE,
+            "losses = []": "import copy\nlosses, layers = [], copy.deepcopy(layers)",
+        },
+        {"return layers, losses": "print(losses[-1])\nreturn [layers, np.array(losses)]"},
+        {"logit_error(logits, y)": '(CURVES["sigmoid"](logits) - y) / y.size'},
+    ],
+)
+
+
+def _charts(args, result, ref):
+    layers, losses = result
+    return [
+        regions(
+            "Your network after 150 steps on a short spiral. It says 1 in the shaded part; filled dots are the 1s.",
+            lambda points: ref.forward_layers(points, layers, args["activation"])[-1]["z"] > 0,
+            args["X"],
+            args["y"],
+        ),
+        curve("The losses that your fit returned. A right one ends near 0.03.", losses, "step"),
+    ]
+
+
+picture = Picture("fit", probes.short_spiral, _charts)
