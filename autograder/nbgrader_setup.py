@@ -8,6 +8,7 @@ from autograder.gradebook.database import ensure_gradebook
 
 # Imported here so that a failure stops nbgrader while it reads its settings.
 from autograder.grading import plugins
+from autograder.lms.nbgrader_export import CsvExport
 from autograder.units.lesson import PREPROCESSORS
 
 
@@ -30,6 +31,7 @@ def configure(config: Any, config_file: str) -> None:
 
     config.GenerateFeedback.exporter_class = plugins.FeedbackPage
     config.HTMLExporter.preprocessors = [plugins.EscapeNames]
+    config.ExportApp.plugin_class = CsvExport
 
 
 def _use_the_units_name(notebooks: list[str], **_: str) -> None:

@@ -1,4 +1,109 @@
-def collect() -> None: ...
-def return_() -> None: ...
-def export() -> None: ...
-def gradescope() -> None: ...
+"""The commands that take work in and send it out: collect, return, export and gradescope."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from autograder.cli.shared import CourseOption, UnitArgument, finish, open_course, say
+
+if TYPE_CHECKING:
+    from autograder.lms.notes import Notes
+
+
+def _report(notes: "Notes", *outcome: str) -> None:
+    say("\n".join([*notes.lines(), *outcome]))
+    finish(notes.problems)
+
+
+def collect(
+    unit: UnitArgument,
+    download: Annotated[
+        Path | None,
+        typer.Argument(metavar="[DOWNLOAD]", help="Canvas's or Moodle's zip, or its folder."),
+    ] = None,
+    roster: Annotated[
+        Path | None,
+        typer.Option(
+            "--roster",
+            metavar="FILE",
+            help="A roster, Canvas gradebook or Moodle worksheet. Default: roster.csv, if there.",
+        ),
+    ] = None,
+    course: CourseOption = None,
+) -> None:
+    """Take in a unit's submissions, from the exchange or from an LMS download."""
+    from autograder.lms.collect import collect
+
+    found = open_course(course)
+    unit = found.unit(unit)
+    done = collect(found, unit, download, roster)
+    outcome = f"{unit}: {done.taken} collected, {done.unchanged} unchanged."
+    _report(done.notes, f"{outcome} Next: `xorkit grade {unit}`." if done.taken else outcome)
+
+
+def return_(unit: UnitArgument, course: CourseOption = None) -> None:
+    """Send a unit's feedback to the exchange, and zip it for the LMS."""
+    from autograder.lms.give_back import give_back
+
+    found = open_course(course)
+    unit = found.unit(unit)
+    done, schedule = give_back(found, unit), found.schedule(unit)
+    outcome = [f"{unit}: {done.pages} returned, {done.through_exchange} through the exchange."]
+    if done.pages:
+        outcome.append(f"For the LMS: {done.archive}")
+    if done.pages and done.held_back:
+        last = schedule.local(schedule.last_cutoff())
+        outcome.append(
+            "The questions' marks and answers are held back while anyone can still submit. "
+            + (
+                f"Run `xorkit return {unit}` again after {last}."
+                if last
+                else f"Give {unit} a due date in course.yml, and return it again after the cut-off."
+            )
+        )
+    _report(done.notes, *outcome)
+
+
+def export(
+    sheet: Annotated[
+        Path | None,
+        typer.Argument(metavar="[SHEET]", help="A Canvas gradebook or Moodle worksheet to fill."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Default: a file in outbox/."),
+    ] = None,
+    unit: Annotated[
+        str | None, typer.Option("--unit", metavar="UNIT", help="Only this unit.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option("--column", metavar="NAME", help="The sheet's column to fill.")
+    ] = None,
+    course: CourseOption = None,
+) -> None:
+    """Write the marks as a plain CSV, or into a copy of the LMS's own sheet."""
+    from autograder.lms.export import export
+
+    found = open_course(course)
+    path, notes = export(found, sheet, output, unit and found.unit(unit), column)
+    _report(notes, f"Wrote {path}")
+
+
+def gradescope(unit: UnitArgument, course: CourseOption = None) -> None:
+    """Build a unit's autograder zip for Gradescope."""
+    from autograder.lms.gradescope import build_autograder
+    from autograder.units.unit import Unit
+
+    found = open_course(course)
+    unit = found.unit(unit)
+    path = build_autograder(found, unit)
+    steps = Unit(found, unit, cache=False).spec.steps
+    points = sum(step.points for step in steps if step.kind != "manual")
+    say(
+        f"Wrote {path}. Upload it as the autograder, and set the autograder's points to {points:g}."
+    )
+    for step in steps:
+        if step.kind == "manual":
+            say(f"Add a manually graded question for {step.name}, of {step.points:g} points.")
+    say("The zip holds the unit's answers and the course's secret. Keep it from students.")

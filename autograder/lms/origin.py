@@ -1,0 +1,62 @@
+"""Where an attempt came from. A collected submission keeps this in its origin.json."""
+
+import json
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+
+from autograder.course.folder import Course
+from autograder.gradebook.submission import ORIGIN, small_text
+from autograder.lms.archive import Entry
+
+
+class Source(StrEnum):
+    EXCHANGE = "exchange"
+    CANVAS = "canvas"
+    MOODLE = "moodle"
+
+
+@dataclass(frozen=True)
+class Origin:
+    source: str = ""
+    """Empty for a folder that `collect` didn't make."""
+    id: str = ""
+    """The student, as the source knows them."""
+    name: str = ""
+    late: bool = False
+    attachment: int = 0
+    attempt: str = ""
+    """Its folder in attempts/."""
+    file: str = ""
+    """The notebook's name as it was handed in. Empty if none could be chosen."""
+
+    @property
+    def who(self) -> tuple[str, str]:
+        return self.source, self.id
+
+    def dumps(self) -> str:
+        return json.dumps(vars(self), indent=1) + "\n"
+
+
+@dataclass
+class Attempt:
+    origin: Origin
+    entries: dict[str, Entry] = field(default_factory=dict)
+    """By the name that the student gave the file."""
+    time: datetime | None = None
+    """Only the exchange has one."""
+
+
+def read_origin(folder: Path) -> Origin:
+    try:
+        stored = dict(json.loads(small_text(folder / ORIGIN)))
+    except (ValueError, TypeError):
+        return Origin()
+    known = [f.name for f in fields(Origin) if type(stored.get(f.name)) is f.type]
+    return Origin(**{name: stored[name] for name in known})
+
+
+def origins(course: Course, unit: str) -> dict[str, Origin]:
+    """The origin of each of the unit's submissions, by student."""
+    return {s: read_origin(course.work("submitted", s, unit)) for s in course.submitters(unit)}

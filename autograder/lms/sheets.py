@@ -1,0 +1,195 @@
+"""Recognising a table of students: a Canvas gradebook, a Moodle worksheet or a plain roster."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from autograder.course.errors import XorkitError
+from autograder.gradebook.database import Person
+from autograder.lms.names import name_key, words
+from autograder.lms.origin import Origin, Source
+from autograder.lms.table import Row, Table, number, readings
+
+MAX_TITLE_ROWS = 30
+_PARTICIPANT = re.compile(r"(\D+?) ?([0-9]+)")
+_IDS = "id", "studentid", "userid", "username", "login", "studentnumber", "idnumber", "student"
+_NAMES = "name", "fullname", "studentname", "student"
+_FIRST = "firstname", "givenname", "first"
+_LAST = "lastname", "surname", "familyname", "last"
+_LOGINS = "sisloginid", "username", "sisuserid", "idnumber"
+
+
+@dataclass(frozen=True)
+class Line:
+    row: Row
+    person: Person
+    """Its id is the table's own: a roster's id, Canvas's user id or Moodle's participant id."""
+    aliases: tuple[str, ...] = ()
+    """What else the student may be called in the course, the likeliest first."""
+    anonymous: str = ""
+    """The name that a Moodle download has under anonymous marking."""
+
+
+@dataclass
+class Sheet:
+    table: Table
+    header: Row
+    below: list[Row]
+    source: Source | None = None
+    """None for a plain roster."""
+    lines: list[Line] = field(default_factory=list)
+    points: Row | None = None
+    """Canvas's row of maxima."""
+    grade: int | None = None
+    maximum: int | None = None
+    """Moodle's two columns."""
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return ["".join(words(cell)) for cell in self.header.cells]
+
+    def column(self, *names: str) -> int | None:
+        """The first of these that the header has, whatever its letter case and spacing."""
+        return next((self._keys.index(name) for name in names if name in self._keys), None)
+
+    @cached_property
+    def by_id(self) -> dict[str, Line]:
+        return {line.person.id: line for line in self.lines}
+
+    @cached_property
+    def by_alias(self) -> dict[str, Line]:
+        """In lower case, and without the aliases that two students share."""
+        pairs = [(a, line) for line in self.lines for a in {a.lower() for a in line.aliases if a}]
+        counts = Counter(alias for alias, _ in pairs)
+        return {alias: line for alias, line in pairs if counts[alias] == 1}
+
+    def participant(self, origin: Origin) -> Line | None:
+        """The worksheet's line with the id of this Moodle download, if the names agree too."""
+        line = self.by_id.get(origin.id)
+        if line and line.person.name and origin.name:
+            names = name_key(line.person.name), name_key(line.anonymous)
+            return line if name_key(origin.name) in names else None
+        return line
+
+    def fits(self, found: list[Origin]) -> bool:
+        """Whether this is the worksheet of the assignment that these were downloaded from.
+
+        A worksheet may cover one group only, so participants that it lacks don't count against it.
+        """
+        shared = [o for o in found if o.source == self.source and o.id in self.by_id]
+        return sum(bool(self.participant(origin)) for origin in shared) * 2 > len(shared)
+
+
+def read_sheet(path: Path) -> Sheet:
+    for table in readings(path):
+        rows = [row for row in table.rows if row.filled]
+        for read in _canvas, _moodle, _roster:
+            for position, header in enumerate(rows[:MAX_TITLE_ROWS]):
+                if read(sheet := Sheet(table, header, rows[position + 1 :])):
+                    _check(sheet)
+                    return sheet
+    raise XorkitError(
+        f"{path} isn't a Canvas gradebook, a Moodle grading worksheet or a roster: no row names "
+        "its columns. A roster starts with a row such as id,first_name,last_name,email."
+    )
+
+
+def _check(sheet: Sheet) -> None:
+    seen: dict[str, Line] = {}
+    for line in sheet.lines:
+        if any(cell.strip() for cell in line.row.cells[len(sheet.header.cells) :]):
+            raise sheet.table.error(
+                line.row,
+                "it has more cells than the header. "
+                f"Put quotes around a value that holds {sheet.table.separator!r}.",
+            )
+        if line.row.raw.count('"') % 2 and "\n" in line.row.raw.strip():
+            raise sheet.table.error(line.row, "a quote opens and never closes. Remove it.")
+        earlier = seen.setdefault(line.person.id, line)
+        if earlier is not line and (sheet.source or earlier.person != line.person):
+            problem = f"the id {line.person.id} is on line {earlier.row.line} too. Keep one."
+            raise sheet.table.error(line.row, problem)
+    sheet.lines = list(seen.values())
+
+
+def _person(sheet: Sheet, row: Row, student: str, name: int | None) -> Person:
+    first, last = row[sheet.column(*_FIRST)], row[sheet.column(*_LAST)]
+    email = row[sheet.column("email", "emailaddress", "mail")]
+    return Person(student, first, last if first or last else row[name], email)
+
+
+def _logins(sheet: Sheet, row: Row) -> list[str]:
+    return [row[sheet.column(name)] for name in _LOGINS]
+
+
+def _canvas(sheet: Sheet) -> bool:
+    ids, name = sheet.column("id"), sheet.column("student", "lastname")
+    if ids is None or name is None:
+        return False
+    sheet.points = next((r for r in sheet.below if r[name].lower() == "points possible"), None)
+    if not sheet.points and sheet.column("sisloginid") is None:
+        return False
+    sheet.source = Source.CANVAS
+    for row in sheet.below:
+        if re.fullmatch("[0-9]+", row[ids]):
+            person = _person(sheet, row, row[ids], name)._replace(lms_user_id=row[ids])
+            if not person.first_name:
+                last, _, first = person.last_name.partition(", ")
+                person = person._replace(first_name=first, last_name=last)
+            sheet.lines.append(Line(row, person, (*_logins(sheet, row), row[ids])))
+        elif row[ids] and row[name] and row is not sheet.points:
+            raise sheet.table.error(row, f"'{row[ids]}' isn't a Canvas id. Download it again.")
+    return True
+
+
+def _moodle_maximum(sheet: Sheet, rows: list[Row]) -> int | None:
+    """In any language: the last column with one number all the way down, after one of marks."""
+    for column in range(len(sheet.header.cells) - 4, 2, -1):
+        marks = (row[column - 1] for row in rows)
+        if (
+            len({row[column] for row in rows}) == 1
+            and number(rows[0][column])
+            and not any(re.search(r"[^\d.,\s-]", mark) for mark in marks)
+        ):
+            return column
+    return None
+
+
+def _moodle(sheet: Sheet) -> bool:
+    ids, name = sheet.column("identifier"), sheet.column("fullname")
+    sheet.grade, sheet.maximum = sheet.column("grade"), sheet.column("maximumgrade")
+    english = ids is not None and sheet.grade is not None
+    rows = [(r, found) for r in sheet.below if (found := _PARTICIPANT.fullmatch(r[ids or 0]))]
+    if not english:  # Moodle translates the headers, and keeps the columns' order
+        prefixes = {found[1] for _, found in rows}
+        if len(prefixes) != 1 or rows[0][0] is not sheet.below[0] or sheet.header.filled < 7:
+            return False
+        sheet.maximum = _moodle_maximum(sheet, [row for row, _ in rows])
+        if sheet.maximum is None or re.fullmatch("[A-Za-z]{1,3}", prefixes.pop()):
+            return False
+        sheet.grade, name = sheet.maximum - 1, 1 if sheet.maximum > 3 else None
+    sheet.source = Source.MOODLE
+    for row, found in rows:
+        person = _person(sheet, row, found[2], name)
+        emails = (row[c] for c in range(sheet.grade or 0) if re.fullmatch(r"\S+@\S+", row[c]))
+        person = person._replace(email=(person.email or next(emails, "")).lower())
+        sheet.lines.append(Line(row, person, (*_logins(sheet, row), person.email), found[1]))
+    return True
+
+
+def _roster(sheet: Sheet) -> bool:
+    ids = sheet.column(*_IDS)
+    # Split by the wrong separator, a whole line is one cell.
+    if ids is None or (sheet.header.filled == 1 and any(r.filled > 1 for r in sheet.below)):
+        return False
+    name, canvas = sheet.column(*_NAMES), sheet.column("lmsuserid", "canvasid", "canvasuserid")
+    for row in sheet.below:
+        person = _person(sheet, row, row[ids], None if name == ids else name)
+        if person.id.lower() in ("total", "totals", "sum") and not person.name:
+            continue
+        if not person.id:
+            raise sheet.table.error(row, f"'{sheet.header[ids]}' is empty. Add the student's id.")
+        sheet.lines.append(Line(row, person._replace(lms_user_id=row[canvas])))
+    return True
