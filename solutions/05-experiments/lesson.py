@@ -380,7 +380,7 @@ plot("success", SWEEPS["width"])
 # The two curves have the same S shape; in fact $\tanh(z) = 2\sigma(2z) - 1$, and the weights and
 # biases on either side can absorb those constants. Now look back at their slopes in section 1, and
 # recall what a slope does to the error on its way down. The sigmoid also isn't centred on 0: its
-# outputs are all positive, so one sample pushes all the weights that follow in the same direction.
+# outputs are all positive, so a sample pushes all the weights into the next unit the same way.
 #
 # This is the baseline with only the activation changed. Will it still learn, and how soon?
 
@@ -454,8 +454,8 @@ if ready("fit"):
 # %% [markdown]
 # Where a ReLU's `z` is negative, the unit is *off*: its output is 0, and so is its slope. A unit that
 # is off for every sample is called **dead**. Find the rows that look alike to the output layer. Their
-# labels are 0, 1 and 1, and the best single answer to all three is 2/3. Work out that loss, and you
-# get 0.477.
+# labels are 0, 1 and 1, and the best single answer to all three is 2/3. With the fourth point
+# costing next to nothing, that makes a mean loss of 0.477.
 
 # %% step="Q1"
 
@@ -524,11 +524,14 @@ if ready("fit", "network_accuracy"):
     plot("spirals", networks)
 
 # %% [markdown]
-# Three fail, for two different reasons. The first two **can't express** a spiral: one has only a
-# line to offer, and the other has only two units. No learning rate will help them. The third has all
-# the structure it needs, but training **didn't find** the weights. Prove it: change nothing about that
-# network except its start and its learning rate. The settings below are the ones that failed. Aim for
-# 95% on the fresh points, and let experiments 2, 3 and 5 guide you. This one is not graded.
+# Black dots are the 1s. Three networks fail, and their pictures look alike, but there are two
+# different reasons. The first two **can't express** a spiral: one has only a line to offer, and the
+# other has only two units. No learning rate will help them. The third has all the structure it needs,
+# but training **didn't find** the weights.
+#
+# Prove it: change nothing about that network except its start and its learning rate. The settings
+# below are the ones that failed. Aim for 95% on the fresh points, and let experiments 2, 3 and 5 guide
+# you. This one is not graded.
 
 # %%
 if ready("fit", "network_accuracy"):

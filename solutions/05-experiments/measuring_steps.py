@@ -113,6 +113,11 @@ network_accuracy = Step(
             "A logit of exactly 0 is counted as a 1. It has to be strictly above 0.",
             {"> 0": ">= 0"},
         ),
+        Mistake(
+            "activation-fixed",
+            "These are the accuracies that one fixed curve gives, whatever `activation` says.",
+            *({"activation": f'"{name}"'} for name in ("tanh", "sigmoid", "relu")),
+        ),
         Mistake("not-reduced", "", {_MEAN: "predictions == y"}),
     ],
     variants=[
@@ -161,8 +166,9 @@ sweep_starts = Step(
         ),
         Mistake(
             "activation-fixed",
-            "Every network is run with tanh, whatever `activation` says.",
+            "The networks are trained or measured with tanh, whatever `activation` says.",
             {"activation": '"tanh"'},
+            {"trained, activation": 'trained, "tanh"'},
         ),
         Mistake(
             "share-for-count",

@@ -17,7 +17,7 @@ def activations(student):
         slopes = student.SLOPES[name](z)
         ax.plot(z, slopes, "--", color=ORANGE, label="slope")
         ax.set(xlabel="z", ylim=(-1.2, 2), title=name)
-        ax.text(2.9, -1.05, f"slope {slopes.min():.2f} to {slopes.max():.2f}", ha="right")
+        ax.text(2.9, -1.05, f"steepest: {slopes.max():.2f}", ha="right")
     axes[0].legend(loc="upper left")
 
 
@@ -82,8 +82,8 @@ def run(student, layers, losses, name, X=None, y=None):
     left.plot(np.arange(len(losses)) + 1, np.ravel(losses), color=BLUE)
     left.axhline(np.log(2), color="0.5", linestyle=":", label="ln 2: guessing")
     left.set(xlabel="step", ylabel="loss", title=f"Loss with {name}")
-    left.set_ylim(0, max(0.8, left.get_ylim()[1]))
-    left.legend()
+    left.set_ylim(0, max(0.88, left.get_ylim()[1]))
+    left.legend(loc="upper right")
     shading = _boundary(right, student, layers, name, X, y)
     figure.colorbar(shading, ax=right, label="probability of 1 (black line: 0.5)")
     right.set_title("Decision boundary")

@@ -130,14 +130,14 @@ def network_accuracy(rng, ref):
         y = np.array(list(labels), float)[:, None]
         note = f"N = {len(y)}, sizes {sizes}, {activation}"
         yield Probe(note, X=X, y=y, layers=layers, activation=activation)
-    for activation, label in ("relu", 0.0), ("sigmoid", 1.0), ("tanh", 0.0):
-        # At z = -0.5 each activation gives its own value, and the logit's sign tells them apart.
+    for activation, side in ("sigmoid", 1.0), ("tanh", -1.0):
+        # At z = -0.5 the sigmoid is highest and tanh lowest, so another curve flips the logit.
         level = ref.CURVES[activation](np.full((1, 1), -0.5))
         layers = [
             {"W": np.ones((1, 1)), "b": np.zeros((1, 1))},
-            {"W": np.full((1, 1), 1 - 2 * label), "b": (2 * label - 1) * (level + 0.1)},
+            {"W": np.full((1, 1), side), "b": 0.1 - side * level},
         ]
-        X, y = np.full((1, 1), -0.5), np.full((1, 1), label)
+        X, y = np.full((1, 1), -0.5), np.ones((1, 1))
         yield Probe(f"N = 1, {activation}", X=X, y=y, layers=layers, activation=activation)
 
 
@@ -148,14 +148,19 @@ def accuracy_edges(rng, ref):
 
 
 def _start(rng, ref, X, y, sizes, settings, right):
-    """A start that ends with `right` samples right and no logit near 0, but doesn't begin so."""
+    """A start that ends with `right` samples right and no logit near 0, but doesn't begin so.
+
+    Measuring a sigmoid network with tanh gives another count, too.
+    """
     activation = settings["activation"]
     for _ in range(40):
         start = _layers(rng, sizes)
         trained, _ = ref.fit(X, y, start, **settings)
-        before, after = (ref.forward_layers(X, n, activation)[-1]["z"] for n in (start, trained))
-        clear = np.abs(after).min() > 0.01
-        if clear and np.sum((after > 0) == y) == right != np.sum((before > 0) == y):
+        runs = (trained, activation), (start, activation), (trained, "tanh")
+        logits = [ref.forward_layers(X, *run)[-1]["z"] for run in runs]
+        after, before, with_tanh = (np.sum((z > 0) == y) for z in logits)
+        clear = np.abs(logits[0]).min() > 0.01 and (activation != "sigmoid" or with_tanh != right)
+        if clear and after == right != before:
             return start
     return None
 

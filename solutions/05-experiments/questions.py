@@ -119,7 +119,7 @@ Q1 = Choice(
         Option(
             "Three of the points look the same to the output layer, so no output weights can part them.",
             True,
-            "Every hidden unit gives 0, or all but 0, for each of the three.",
+            "Every hidden unit gives 0 for each of the three.",
         ),
         Option(
             "4 ReLU units can't express XOR.",
@@ -137,9 +137,9 @@ Q1 = Choice(
             "Three units are on for the point (1, 1), which is why that one is told apart.",
         ),
         Option(
-            "It is just slow, like tanh at first: given more steps, the units that are off will drift back on.",
+            "It is just slow, like tanh at first: another 10000 steps would get it there.",
             False,
-            "tanh's gradient was small. A unit that is off for a point gets none at all from it.",
+            "tanh's gradient was small but growing. A unit that is off for a point gets none from it.",
         ),
     ],
     reason="No error passes a ReLU that is off, so the points with every unit off can't pull one back on.",
@@ -148,7 +148,8 @@ Q1 = Choice(
 Q2 = Number(
     "Q2",
     "Does a second hidden layer speed the sigmoid up? Train on XOR with sizes `[2, 4, 4, 1]`, "
-    '`"sigmoid"` and the bold recipe, from seed 5. At which step is the loss first below 0.05?',
+    '`"sigmoid"` and the bold recipe, from seed 5. At which step is the loss first below 0.05? '
+    "Measure it in the cell above, and type the number here.",
     key=1692,
     tolerance=5,
     wrong={
