@@ -219,8 +219,8 @@ def train_perceptron(X, y, lr, epochs):
 # ## 5. Watch it learn
 #
 # Each panel shows your perceptron just after an update, with lr = 1. The ring marks the sample
-# that caused it. OR takes 5 updates, and AND takes 10. Look for an update that fixes one point
-# and breaks another.
+# that caused it. A point right on the line is a tie, and so gets a 0. Sometimes the line is out
+# of view. OR takes 4 updates, and AND takes 10. Look for one that fixes a point and breaks another.
 
 # %%
 plot("learning", Y_OR, "OR")

@@ -11,7 +11,7 @@ KEY = "it says 1 in the orange part, and 0 in the blue"
 
 
 def _panels(rows, columns, size):
-    figsize = size * columns + 0.3, (size + 0.25) * rows + 0.35
+    figsize = size * columns + 0.3, (size + 0.25) * rows + 0.55
     figure, axes = plt.subplots(rows, columns, figsize=figsize, layout="constrained")
     return figure, np.ravel(axes)
 
@@ -126,13 +126,13 @@ def learning(student, y, name):
 
 def clouds(student):
     figure, axes = _panels(1, 3, 2.8)
-    along, across = np.random.default_rng(3).uniform([-1.4, 0], [1.4, 0.9], (60, 2)).T
+    along, across = np.random.default_rng(0).uniform([-1.4, 0], [1.4, 0.9], (60, 2)).T
     y = np.arange(60) % 2 * 1.0
     for ax, gap in zip(axes, (0.8, 0.2, 0.02), strict=True):
         offset = np.where(y, 1, -1) * (across - across.min() + gap / 2) + 0.6
         X = np.column_stack([0.8 * along + 0.6 * offset, 0.8 * offset - 0.6 * along])
         w, b, counts = student.train_perceptron(X, y, 1.0, 40)
-        _sides(ax, student, w, b, -2, 2.6)
+        _sides(ax, student, w, b, -1.7, 2.4)
         for label, colour, marker in (0, BLUE, "o"), (1, ORANGE, "^"):
             ax.scatter(*X[y == label].T, c=colour, marker=marker, s=16)
         ax.set(xticks=[], yticks=[])
