@@ -17,6 +17,8 @@ def configure(config: Any, config_file: str) -> None:
     ensure_gradebook(course)
     config.CourseDirectory.root = str(course.root)
     config.CourseDirectory.course_id = course.settings.id
+    # nbgrader would copy a page in a submission, or what it links to, and hand it back as feedback.
+    config.CourseDirectory.ignore.append("*.html")
     config.Exchange.root = str(course.exchange)
     config.GenerateAssignment.preprocessors = PREPROCESSORS
 

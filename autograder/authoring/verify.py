@@ -1,7 +1,7 @@
 """`xorkit verify`: proving that a unit's checks accept right answers and reject wrong ones."""
 
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from autograder.authoring.leaks import leaks
@@ -9,12 +9,12 @@ from autograder.checks.choose import Work, open_work
 from autograder.checks.notebook import parse_notebook
 from autograder.checks.remote import RemoteRunner
 from autograder.checks.runner import LocalRunner, Runner
-from autograder.checks.verdict import Status, Verdict
+from autograder.checks.verdict import Verdict
 from autograder.grading.judge import Judge
 from autograder.grading.sandbox import Isolation, Sandbox
 from autograder.student.selfcheck import SelfCheck
 from autograder.units.compile import mutants_of
-from autograder.units.declare import Edit, Step
+from autograder.units.declare import Edit, Manual, Step
 from autograder.units.folder import authors_errors
 from autograder.units.simulate import solved
 from autograder.units.unit import Unit, notebook_bytes
@@ -50,17 +50,22 @@ class Verifier:
         with authors_errors(unit.folder), Sandbox(unit.course, Isolation.IF_AVAILABLE) as sandbox:
             for changes, claim in ({}, reference), (dict.fromkeys(unit.declared.steps), stub):
                 for verdicts in self._whole_unit(changes, sandbox):
-                    unexpected = [v for v in verdicts if v.ok == (claim is stub)]
-                    claim.record([v.message for v in unexpected if v.status is not Status.MANUAL])
+                    unexpected = [v for v in self._automatic(verdicts) if v.ok == (claim is stub)]
+                    claim.record([v.message for v in unexpected])
             for step in self._steps:
                 for mistake in step.mistakes:
                     for edit in mistake.edits:
                         mistakes.record(list(self._mistake(step, mistake.id, edit)))
                 for number, edit in enumerate([*step.variants, *step.also], 1):
-                    wrong = [v for v in self._variant(step, edit, sandbox) if not v.ok]
+                    wrong = [
+                        v for v in self._automatic(self._variant(step, edit, sandbox)) if not v.ok
+                    ]
                     variants.record([f"variant {number} of {v.message}" for v in wrong])
         safe.tried, safe.misses = len(unit.files), leaks(unit, self._judges[0].hidden)
         return [reference, stub, mistakes, variants, safe]
+
+    def _automatic(self, verdicts: Iterable[Verdict]) -> list[Verdict]:
+        return [v for v in verdicts if not isinstance(self._unit.declared.steps[v.step], Manual)]
 
     def _work(self, changes: Mapping[str, Edit | None]) -> Work:
         data = notebook_bytes(solved(self._unit, changes))

@@ -39,7 +39,12 @@ def compare(step: StepSpec, examples: list[Example], outcomes: list[Outcome]) ->
         [_compare(step, example, outcome, example.expected[choice]) for example, outcome in pairs]
         for choice in range(len(examples[0].expected))
     ]
-    return min(tries, key=lambda found: sum(len(comparison.wrong) for comparison in found))
+    return min(tries, key=_misfit) if len(tries) > 1 else tries[0]
+
+
+def _misfit(found: list[Comparison]) -> tuple[int, float]:
+    gaps = [c.actual[k] - c.expected[k] for c in found for k in c.wrong if k not in c.misshapen]
+    return sum(len(c.wrong) for c in found), sum(float(np.abs(gap).max()) for gap in gaps)
 
 
 def _compare(step: StepSpec, example: Example, outcome: Outcome, reference: Any) -> Comparison:

@@ -28,7 +28,7 @@ def _describe(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return f"an array of shape {value.shape}"
     if isinstance(value, dict | list | tuple):
-        return f"a {type(value).__name__} of {len(value)} items"
+        return f"a {type(value).__name__} of length {len(value)}"
     return {type(None): "None", str: "text", frozenset: "a set"}.get(type(value), "a single number")
 
 
@@ -65,9 +65,11 @@ def _walk(expected: Any, actual: Any, label: str, names: tuple[str, ...] | None)
     elif is_sequence(expected):
         parts = list(names or [f"{label}[{i}]" for i in range(len(expected))])
         plain = isinstance(actual, np.ndarray) and actual.ndim and not names
-        if not (plain or isinstance(actual, list | tuple)) or len(actual) != len(expected):
-            wanted = f"({', '.join(parts)})" if names else f"{len(expected)} items"
+        wanted = f"({', '.join(parts)})" if names else f"a sequence of length {len(expected)}"
+        if not (plain or isinstance(actual, list | tuple)):
             raise ContractError("wrong-type", f"{label} is {_describe(actual)}, not {wanted}.")
+        if len(actual) != len(expected):
+            raise ContractError("wrong-length", f"{label} is {_describe(actual)}, not {wanted}.")
         for item, given, part in zip(expected, actual, parts, strict=True):
             yield from _walk(item, given, part, None)
     elif (array := _numbers(actual)) is not None:
@@ -109,8 +111,8 @@ def dimensions(unit: UnitSpec, label: str, ndim: int) -> list[str]:
     return names if len(names) == ndim and set(names) & set(unit.sizes) else []
 
 
-def explain_shape(unit: UnitSpec, label: str, expected: Array, actual: Array) -> Cause:
-    """Say which dimension should come from where, and how the shape differs."""
+def explain_shape(unit: UnitSpec, label: str, expected: Array, actual: Array) -> list[str]:
+    """Say which dimension should come from where."""
     want, have = expected.shape, actual.shape
     names = dimensions(unit, label, len(want))
     asked = f"{want} = ({', '.join(names)}{',' * (len(names) == 1)})" if names else f"{want}"
@@ -118,17 +120,16 @@ def explain_shape(unit: UnitSpec, label: str, expected: Array, actual: Array) ->
         f"{label} {f'has shape {have}' if have else 'is a single number'}, "
         f"but should be {asked if want else 'a single number'}."
     ]
-    lines += [f"{n} is {unit.sizes[n]}." for n in dict.fromkeys(names) if n in unit.sizes]
-    mistake, advice = _how_shapes_differ(want, have, label)
-    return Cause(mistake, "\n".join(filter(None, [*lines, advice])))
+    return lines + [f"{n} is {unit.sizes[n]}." for n in dict.fromkeys(names) if n in unit.sizes]
 
 
-def _how_shapes_differ(want: tuple[int, ...], have: tuple[int, ...], label: str) -> tuple[str, str]:
+def how_shapes_differ(want: tuple[int, ...], have: tuple[int, ...]) -> tuple[str, str]:
+    """A mistake's id, and what to say about it."""
     long_want, long_have = [n for n in want if n != 1], [n for n in have if n != 1]
     if not want:
         return "not-reduced", "It still has one value for each entry: nothing adds them up."
     if not have:
-        return "over-reduced", "Everything was reduced to one number. Is an axis missing?"
+        return "over-reduced", "Only one number is left, as after a sum without an axis."
     if len(have) == 2 and have[::-1] == want:
         return "transposed", "Rows and columns have changed places."
     if long_want == long_have and len(have) < len(want):
@@ -136,7 +137,7 @@ def _how_shapes_differ(want: tuple[int, ...], have: tuple[int, ...], label: str)
     if long_want == long_have:
         return "extra-axis", "It has an extra axis of length 1."
     if len(want) == len(have) == 1:
-        return "wrong-length", f"{label} has {have[0]} entries where {want[0]} are due."
+        return "wrong-length", f"It has {have[0]} entries where {want[0]} are due."
     if len(want) == len(have) and all(w in (1, h) for w, h in zip(want, have, strict=True)):
         axis = next(i for i in range(len(want)) if want[i] != have[i])
         return "axis-not-reduced", (

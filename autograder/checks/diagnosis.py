@@ -62,8 +62,11 @@ def general_cause(
     right = [k for k in comparison.expected if not any(k in c.wrong for c in found)]
     if not right:
         return cause or Cause(None, "")
-    where = f"{listed(right[:6])} {'is' if len(right) == 1 else 'are'} right. "
-    where += f"The first wrong value is {label}, so look at how that is computed."
+    wrong = [k for k in comparison.expected if k not in right]
+    where = f"Right: {', '.join(right[:8])}. Wrong: {', '.join(wrong[:8])}. "
+    where += (
+        "Look at how that is computed." if len(wrong) == 1 else "Start with the one computed first."
+    )
     if cause:
         return Cause(cause.mistake, f"{cause.text}\n{where}")
     return Cause(f"first-wrong:{label}", where)
@@ -101,7 +104,7 @@ def example_line(step: StepSpec, found: list[Comparison]) -> str:
     index = tuple(int(i) for i in np.argwhere(off(step, expected, actual))[0])
     yours, right = actual[index], expected[index]
     digits = next((n for n in range(4, 12) if f"{yours:.{n}g}" != f"{right:.{n}g}"), 12)
-    where = f"{label}{list(index) if index else ''}"
+    where = f"{label}{' at ' * (' ' in label)}{list(index)}" if index else label
     return f"{where}:  yours {yours:.{digits}g}   expected {right:.{digits}g}{on(comparison)}"
 
 

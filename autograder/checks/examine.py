@@ -1,12 +1,13 @@
 """From a step and a student's code to a verdict: written, runs, contract, values, edge cases."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
 from typing import Any
 
 from .compare import Comparison, compare, rebuilt
-from .contract import explain_shape
+from .contract import explain_shape, how_shapes_differ
 from .diagnosis import example_line, general_cause, known_cause, mutant_cause, on
 from .errors import explain_error
 from .execute import quietly
@@ -58,7 +59,9 @@ class Examiner:
             lines.append(f"Its cell has an error, so part of it may be missing.\n{broken.text}")
         if reply.printed.strip():
             lines += ["It printed:", *(f"  {line}" for line in reply.printed.splitlines()[:5])]
-        return Verdict(step.name, status, cause.mistake, "\n".join(filter(None, lines)))
+        # A label such as "the loss" may start a sentence.
+        detail = re.sub(r"(\A|[.?)]\n)the ", r"\1The ", "\n".join(filter(None, lines)))
+        return Verdict(step.name, status, cause.mistake, detail)
 
     def _missing(self, step: StepSpec) -> Verdict:
         if failure := self.runner.problems.get(step.target):
@@ -114,12 +117,13 @@ class Examiner:
 
         shown = min(misshapen, key=telling)
         label = shown.misshapen[0]
-        cause = explain_shape(self.unit, label, shown.expected[label], shown.actual[label])
-        head, _, rest = cause.text.partition("\n")
-        known = known_cause(step, found, stage)
-        named = known or mutant_cause(step, found, stage)
-        lines = [head + on(shown), rest, named.text if named else ""]
-        return Cause((known or cause).mistake, "\n".join(filter(None, lines)))
+        expected, actual = shown.expected[label], shown.actual[label]
+        head, *lines = explain_shape(self.unit, label, expected, actual)
+        cause = known_cause(step, found, stage)
+        if not cause:
+            mistake, text = how_shapes_differ(expected.shape, actual.shape)
+            cause = Cause(mistake, (mutant_cause(step, found, stage) or Cause(None, text)).text)
+        return Cause(cause.mistake, "\n".join([head + on(shown), *lines, cause.text]).strip())
 
     def _by_rule(self, step: StepSpec, rule: Rule, found: list[Comparison]) -> Finding | None:
         runs = [(c.example.args, rebuilt(c.example.expected[0], c.actual)) for c in found]

@@ -21,6 +21,7 @@ from .reach import reach
 
 Namespace = dict[str, Any]
 MAX_PRINTED = 400
+_PASSED_IN = "<argument>"
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
@@ -50,7 +51,9 @@ def quietly() -> Iterator[_Sink]:
 
 
 def realise(argument: Any) -> Any:
-    return eval(argument.source, {"np": np}) if isinstance(argument, wire.Expr) else argument
+    if not isinstance(argument, wire.Expr):
+        return argument
+    return eval(compile(argument.source, _PASSED_IN, "eval"), {"np": np})
 
 
 def _same(before: Any, after: Any) -> bool:
@@ -129,7 +132,9 @@ class Executor:
             for frame, number in traceback.walk_tb(error.__traceback__)
             if frame.f_globals is self.namespace
         ][-3:]
-        where = [f"in {frame.f_code.co_name}:  {line}" for frame, line in frames]
+        where = [f"in {frame.f_code.co_name}:  {line}".strip() for frame, line in frames]
+        if any(entry.filename == _PASSED_IN for entry in traceback.extract_tb(error.__traceback__)):
+            where.append("The function that was passed in can't work with what this gave it.")
         shapes = _shapes_on(frames[-1][1], dict(frames[-1][0].f_locals)) if frames else ""
         about = getattr(error, "name", None) if isinstance(error, NameError | ImportError) else ""
         text = "".join(traceback.format_exception_only(error)[-1:]).partition(": ")[2].strip()

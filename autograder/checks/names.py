@@ -8,7 +8,7 @@ Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 ANY = "*"
 """Stands for any name at all, as after `from m import *` or `exec`."""
-_DYNAMIC = {"exec", "eval", "globals", "vars", "locals", "setattr"}
+DYNAMIC = {"exec", "eval", "globals"}
 
 
 @dataclass
@@ -20,11 +20,16 @@ class Names:
     """`x.a = 1`, `x[0] = 1` or `global x`."""
     touches: set[str] = field(default_factory=set)
     """`x.method()` or `f(x)`, which may change x if it is a list, a dict or the like."""
+    imports: set[str] = field(default_factory=set)
 
 
 def names_of(statement: ast.stmt) -> Names:
     names = _scope([statement])
-    if names.reads & _DYNAMIC:
+    if isinstance(statement, ast.Import):
+        names.imports = {alias.name.partition(".")[0] for alias in statement.names}
+    elif isinstance(statement, ast.ImportFrom) and statement.module:
+        names.imports = {statement.module.partition(".")[0]}
+    if names.reads & DYNAMIC:
         names.assigns.add(ANY)
     return names
 

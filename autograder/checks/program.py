@@ -5,12 +5,14 @@ copied, merged or stripped. Demos, checks and scratch work that no answer needs 
 """
 
 import ast
+import importlib.util
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from .names import ANY, Definition, Names, names_of
+from .names import ANY, DYNAMIC, Definition, Names, names_of
 from .notebook import MAX_CODE, Cell, UnusableError
 from .statements import parse_cell
 
@@ -33,8 +35,13 @@ class Program:
     cells: dict[str, int] = field(default_factory=dict)
     """By name: the index of the last cell that holds an attempt at it."""
     stubs: set[str] = field(default_factory=set)
-    used: set[int] = field(default_factory=set)
-    """The indices of the cells that the statements came from."""
+    imports: set[str] = field(default_factory=set)
+    """The packages that its cells import, whether or not an answer needs them."""
+
+    def missing_imports(self) -> list[str]:
+        """The imported packages that this Python doesn't have."""
+        outside = self.imports - {*sys.modules, "selfcheck"}
+        return [name for name in sorted(outside)[:20] if not importlib.util.find_spec(name)]
 
 
 def _kind(node: ast.stmt) -> str:
@@ -64,14 +71,14 @@ def _read(source: str) -> tuple[list[Statement], dict[str, str]]:
 def build_program(cells: list[Cell], wanted: set[str]) -> Program:
     """Select the statements needed to define the `wanted` names, in the notebook's order."""
     program = Program()
-    found: list[tuple[int, Statement]] = []
+    found: list[Statement] = []
     for index, cell in _code_cells(cells):
         statements, broken = _read(cell.source)
         for statement in statements:
             if statement.kind == "stub":
                 program.stubs.update(statement.names.binds)
                 continue
-            found.append((index, statement))
+            found.append(statement)
             for name in statement.names.binds:
                 if statement.kind == "definition" or name not in program.cells:
                     program.cells[name] = index
@@ -80,9 +87,8 @@ def build_program(cells: list[Cell], wanted: set[str]) -> Program:
         program.cells.update({name: index for name in broken if name not in program.cells})
     if len(found) > MAX_STATEMENTS:
         raise UnusableError(f"It has over {MAX_STATEMENTS:,} statements. Remove pasted data.")
-    for position in _needed([statement for _, statement in found], wanted):
-        program.used.add(found[position][0])
-        program.statements.append(found[position][1])
+    program.statements.extend(found[position] for position in _needed(found, wanted))
+    program.imports.update(*(statement.names.imports for statement in found))
     return program
 
 
@@ -134,6 +140,7 @@ def _needed(statements: list[Statement], wanted: set[str]) -> list[int]:
         name: set().union(*(statements[position].names.reads for position in positions))
         for name, positions in affecting.items()
     }
+    uses |= {name: set(affecting) for name in DYNAMIC}  # `globals()[name]` may be any of them
     return sorted({p for name in _closure({*wanted, ANY}, uses) for p in affecting.get(name, [])})
 
 

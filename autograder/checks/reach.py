@@ -8,11 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from .names import DYNAMIC
+
 _MAX_OBJECTS = 5000
 
 
 def reach(namespace: dict[str, Any], name: str) -> tuple[set[str], set[str]]:
     """The global names and the top-level packages that can be reached from `name`."""
+    names: set[str] = set()
     modules: set[str] = set()
     seen: dict[int, Any] = {}
     todo = [namespace.get(name)]
@@ -23,9 +26,11 @@ def reach(namespace: dict[str, Any], name: str) -> tuple[set[str], set[str]]:
         seen[id(item)] = item
         if isinstance(item, CodeType):
             todo += item.co_consts
-            todo += [namespace.get(text) for text in item.co_consts if "globals" in item.co_names]
+            if DYNAMIC & set(item.co_names):
+                names |= {key for key in namespace if isinstance(key, str)}
             for step in dis.get_instructions(item):
                 if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+                    names.add(step.argval)
                     todo.append(namespace.get(step.argval))
                 elif step.opname == "IMPORT_NAME":
                     modules.add(step.argval)
@@ -41,7 +46,7 @@ def reach(namespace: dict[str, Any], name: str) -> tuple[set[str], set[str]]:
         else:
             modules.add(str(getattr(item, "__module__", None) or "builtins"))
             todo += _parts(item)
-    names = {key for key, value in namespace.items() if callable(value) and id(value) in seen}
+    names |= {key for key, value in namespace.items() if callable(value) and id(value) in seen}
     return names - {name}, {module.partition(".")[0] for module in modules}
 
 

@@ -79,7 +79,8 @@ def report(unit: UnitArgument, course: CourseOption = None) -> None:
     with found.lock():
         path, summary = write_report(Unit(found, found.unit(unit)))
     say(
-        f"Graded: {len(summary.scores)}. Need a person: {len(summary.attention)}. The report: {path}"
+        f"Graded: {len(summary.scores)}. Need a person: {len(summary.attention)}."
+        f"\nThe report: {path}"
     )
 
 

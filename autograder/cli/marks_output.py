@@ -38,6 +38,7 @@ def _entry(mark: Mark) -> dict[str, Any]:
         "max_score": mark.max_score,
         "late_penalty": mark.penalty,
         "message": mark.attention,
+        "notes": mark.result.notes if graded else [],
         "steps": {
             name: {
                 "score": mark.steps[name].score,
@@ -108,4 +109,5 @@ def show_feedback(unit: Unit, mark: Mark) -> None:
             reason = f"The right answer is {question.key_source}. {question.reason}"
         head, _, body = repr(verdict_card(verdict, reason)).partition("\n")
         say("\n".join(filter(None, [f"{head}  [{step.score or 0:g}/{step.max_score:g}]", body])))
-    say(f"\n{unit.spec.title}: {mark.score:g}/{mark.max_score:g}")
+    say("\n".join(["", *mark.result.notes]))
+    say(f"{unit.spec.title}: {mark.score:g}/{mark.max_score:g}")

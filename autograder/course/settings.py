@@ -95,7 +95,10 @@ class SettingsFile:
         try:
             # Values stay text: YAML's own types would turn 23:59 into 1439 and the id 007 into 7.
             root = yaml.compose(path.read_bytes(), yaml.BaseLoader)
-            self.settings = Settings.model_validate(self._plain(root, ()) if root else {})
+            given = self._plain(root, ()) if root else {}
+            if isinstance(given, dict) and given.get("format") not in (None, "", str(FORMAT)):
+                raise self.error(("format",), f"this xorkit reads format {FORMAT}. Upgrade xorkit.")
+            self.settings = Settings.model_validate(given)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             raise XorkitError(
@@ -106,8 +109,6 @@ class SettingsFile:
             raise XorkitError(f"{path} isn't YAML text. Save it as UTF-8.") from None
         except ValidationError as invalid:
             raise XorkitError("\n".join(map(self._explain, invalid.errors()))) from None
-        if self.settings.format != FORMAT:
-            raise self.error(("format",), f"this xorkit reads format {FORMAT}. Upgrade xorkit.")
 
     def error(self, keys: tuple[str, ...], problem: str) -> XorkitError:
         """An error about the value at `keys`."""

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from autograder.course import files
 from autograder.course.folder import Course
@@ -41,19 +42,21 @@ def grade_unit(
     force: bool = False,
     isolation: Isolation = Isolation.REQUIRED,
     progress: Progress = lambda results, _: results,
+    only: str | None = None,
 ) -> Graded:
     with course.lock(), connect(course) as database:
         unit, secret = Unit(course, unit_id), course.secret()
         save_unit(database, course, unit_id, unit.student_notebook)
-        store, todo = Store(database, course, unit_id), []
+        store, feedback, todo = Store(database, course, unit_id), Feedback(unit), []
         graded = Graded(before=store.last_scores())
         with database:
-            for mark in marks(course, database, unit_id):
+            for mark in marks(course, database, unit_id, only):
                 student = mark.person.id
-                if mark.state is not State.GRADED:
-                    store.withdraw(student)  # so that a run that is killed leaves no stale mark
-                    _discard(course, student, unit_id)
-                shown = course.work("autograded", student, unit_id) / f"{unit_id}.ipynb"
+                shown = autograded_path(course, student, unit_id)
+                if mark.state is not State.GRADED:  # so that a killed run leaves no stale mark
+                    store.withdraw(student)
+                    shown.unlink(missing_ok=True)
+                    feedback.write(mark)
                 if mark.judgeable and (force or not shown.exists()):
                     todo.append(student)
         if todo:
@@ -61,7 +64,7 @@ def grade_unit(
                 for batch in _batches(progress(results, len(todo))):
                     _save(store, batch)
         graded.judged = len(todo)
-        graded.marks = settle(database, unit)
+        graded.marks = settle(database, unit, only)
         return graded
 
 
@@ -76,16 +79,14 @@ def _batches(results: Iterable[Judged]) -> Iterator[list[Judged]]:
     yield batch
 
 
-def _discard(course: Course, student: str, unit: str) -> None:
-    (course.work("autograded", student, unit) / f"{unit}.ipynb").unlink(missing_ok=True)
-    (course.work("feedback", student, unit) / f"{unit}.html").unlink(missing_ok=True)
+def autograded_path(course: Course, student: str, unit: str) -> Path:
+    return course.work("autograded", student, unit) / f"{unit}.ipynb"
 
 
 def _save(store: Store, batch: list[Judged]) -> None:
     for judged in batch:  # the notebook first: a mark is never there without it
         if judged.notebook:
-            folder = store.course.work("autograded", judged.student, store.unit)
-            files.write(folder / f"{store.unit}.ipynb", judged.notebook)
+            files.write(autograded_path(store.course, judged.student, store.unit), judged.notebook)
     with store.database:
         for judged in batch:
             store.save(judged.student, judged.stamp, judged.result)

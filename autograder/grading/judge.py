@@ -70,6 +70,8 @@ class Judge:
             if step.name + ANSWER_CELL in self._stubs and step.target in work.program.cells:
                 source = work.notebook.cells[work.program.cells[step.target]].source
                 result.answers.setdefault(step.name, printable(source, MAX_SHOWN))
+        if missing := work.program.missing_imports():
+            result.notes.append(f"These imports aren't available at grading: {listed(missing)}.")
         return result
 
     def examiner(self, runner: Runner, explain: bool = True) -> Examiner:

@@ -11,6 +11,7 @@ from ..checks.child import Child
 from ..checks.choose import Work, choose_work
 from ..checks.notebook import UnusableError, candidates
 from ..checks.remote import RemoteRunner
+from ..checks.text import listed
 from ..checks.verdict import Status
 from .released import SPEC, Released
 from .selfcheck import SelfCheck
@@ -57,6 +58,8 @@ class UnitTests(pytest.File):
         spec = self.unit.spec
         runner = RemoteRunner(partial(Child, spec.memory_mb), spec, self.work.program)
         self.addfinalizer(runner.reset)
+        if missing := self.work.program.missing_imports():
+            self.warn(pytest.PytestWarning(f"These imports aren't available: {listed(missing)}."))
         return SelfCheck(self.unit, runner, gate=not self.config.getoption("no_gate", False))
 
 

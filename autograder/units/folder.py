@@ -75,6 +75,8 @@ def read_declarations(folder: Path) -> Declared:
                     table.update(module.get(name, {}))
     finally:
         sys.dont_write_bytecode = cached
+        for name in [name for name in sys.modules if name.startswith(package.__name__)]:
+            del sys.modules[name]
     steps: dict[str, Declaration] = {}
     for value in values.values():
         if isinstance(value, Declaration):
