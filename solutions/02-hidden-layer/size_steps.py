@@ -64,7 +64,8 @@ parameter_shapes = Step(
             "W2 has a row for each input. The output layer sees only the hidden units.",
             {_W2: "(n_in, n_out)"},
         ),
-        Mistake("wrong-type", "", {_B1: "(n_hidden,)"}, {_B1: "n_hidden"}),
+        Mistake("wrong-length", "", {_B1: "(n_hidden,)"}),
+        Mistake("wrong-type", "", {_B1: "n_hidden"}),
         Mistake("missing-key", "", {'"W1"': '"w1"'}),
     ],
     variants=[

@@ -389,7 +389,7 @@ if ready("init_params", "train"):
 
 # %%
 if ready("init_params", "train"):
-    start = init_params(2, 2, 0.8, np.random.default_rng(0))
+    start = init_params(2, 2, 0.8, np.random.default_rng(1))
     trained, history = train(X_XOR, Y_XOR, start, 0.5, 4000)
     review_run(history, goal=0.01)
     plot("training", trained, history)

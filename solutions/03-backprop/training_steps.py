@@ -120,7 +120,7 @@ def _charts(args, result, ref):
             args["X"],
             args["y"],
         ),
-        curve("The losses that your train returned. A right one ends near 0.015.", losses, "step"),
+        curve("The losses that your train returned. A right one ends near 0.014.", losses, "step"),
     ]
 
 

@@ -77,7 +77,7 @@ forward_layers = Step(
                 _RECORD: "    entry.update(a_in=a_in, z=z)\n    cache.append(entry)\n",
             },
         ),
-        Mistake("wrong-type", "", {"return": "    return"}, {"in layers": "in layers[:2]"}),
+        Mistake("wrong-length", "", {"return": "    return"}, {"in layers": "in layers[:2]"}),
     ],
     variants=[
         {'a_in @ layer["W"]': 'np.einsum("np,pq->nq", a_in, layer["W"])'},
@@ -191,7 +191,7 @@ backward_layers = Step(
             {_DB: "dZ"},
         ),
         Mistake("axis-dropped", "", {", keepdims=True": ""}),
-        Mistake("wrong-type", "", {"range(len(layers))": "range(1, len(layers))"}),
+        Mistake("wrong-length", "", {"range(len(layers))": "range(1, len(layers))"}),
         Mistake("argument-changed", "", {"return": "cache.reverse()\nreturn"}),
     ],
     variants=[

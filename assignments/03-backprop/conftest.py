@@ -1,0 +1,11 @@
+"""Lets pytest check this unit's notebook. There is nothing to edit here."""
+
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parent / "_checks/engine.zip"))
+from xorkit_140044d5.student.plugin import collect, pytest_addoption
+
+
+def pytest_collect_file(file_path, parent):
+    return collect(Path(__file__).parent, file_path, parent)
