@@ -1,0 +1,139 @@
+"""init, new, build, verify and release, as an instructor runs them."""
+
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+from helpers import UNIT, Scratch, lost, run
+
+from autograder.units.simulate import solved
+
+LESSON = f"solutions/{UNIT}/lesson.py"
+
+
+@pytest.fixture
+def small(course):
+    """A course with only the unit that `xorkit new` makes."""
+    shutil.rmtree(course.root / "solutions")
+    (course.root / "course.yml").write_text("id: xor101\n")
+    course.xorkit("new", "06-new")
+    return course
+
+
+def test_build_never_overwrites_answers(course, unit):
+    path = course.root / "assignments" / UNIT / f"{UNIT}.ipynb"
+    course.xorkit("build", "--check")
+    course.answer(solved(unit))
+    answers = path.read_bytes()
+    assert "kept" in course.xorkit("build").stdout
+    assert path.name in course.xorkit("build", "--check", code=1).stderr
+    course.edit(LESSON, "What you built", "What you made")
+    assert "holds someone's answers" in course.xorkit("build", code=1).stderr
+    assert path.read_bytes() == answers
+    path.unlink()
+    course.xorkit("build")
+    assert "What you made" in path.read_text()
+
+
+def test_build_check_finds_changed_expected_values(course):
+    course.edit(f"solutions/{UNIT}/probes.py", "rng.normal(0, 2, shape)", "rng.normal(0, 3, shape)")
+    assert "unit.json" in course.xorkit("build", UNIT, "--check", code=1).stderr
+
+
+def test_init_refuses_to_replace_anything(course, tmp_path):
+    assert "already a course" in course.xorkit("init", ".", code=1).stderr
+    (tmp_path / "nbgrader_config.py").write_text("mine")
+    assert "in the way" in course.xorkit("init", tmp_path, code=1).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["nbgrader_config.py"]
+
+
+def test_a_new_unit_builds_and_verifies_as_it_is(small):
+    small.xorkit("build")
+    assert "FAILED" not in small.xorkit("verify", "--mutants").stdout
+    assert "already exists" in small.xorkit("new", "06-new", code=1).stderr
+    assert "can't be a unit's id" in small.xorkit("new", "../x", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "said"),
+    [
+        ("steps.py", "points=2,", "points=2, atol=100,", "passes the self-check"),
+        ("steps.py", "for column in X.T]).T", "for column in X.T])", "variant 1 of centre"),
+        (
+            "steps.py",
+            "rng.normal(2, 1, shape)",
+            "ref.np.random.RandomState(0).rand(*shape)",
+            "are the public ones",
+        ),
+        ("steps.py", "Broadcasting does", "X - X.mean(axis=0) does", "holds this line"),
+        ("steps.py", '{"axis=0": ""}', '{"axis=7": ""}', "isn't in the solution"),
+        ("steps.py", "rng.normal(2,", "rng.normall(2,", "steps.py, line 14"),
+        ("lesson.py", 'step="Q1"', 'step="Q2"', "undeclared"),
+        ("lesson.py", ' step="centre"', "", 'needs step="NAME"'),
+    ],
+)
+def test_a_faulty_unit_fails_verify_and_is_not_released(small, file, old, new, said):
+    small.edit(f"solutions/06-new/{file}", old, new)
+    assert said in small.xorkit("verify", code=1).stderr
+    assert said in small.xorkit("release", "06-new", code=1).stderr
+    assert not (small.root / "exchange").exists()
+
+
+def test_a_unit_on_another_subject_with_a_manual_cell(small):
+    shutil.copytree(Path(__file__).parent / "least-squares", small.root / "solutions/least-squares")
+    small.xorkit("verify", "least-squares")
+    unit = small.unit("least-squares")
+    written = solved(unit, {"fit": {"A.T @ y": "-A.T @ y"}})
+    next(cell for cell in written["cells"] if cell["id"] == "why")["source"] = (
+        "Outliers <b>pull</b>."
+    )
+    small.submit("wrote", written, unit="least-squares")
+    small.submit("blank", solved(unit), unit="least-squares")
+    entries = small.grade(unit="least-squares")
+    assert lost(entries["blank"]) == {"why": "not-written"}
+    assert lost(entries["wrote"]) == {"fit": "wrong-value", "why": "manual"}
+    assert entries["wrote"]["steps"]["fit"]["mistake"] == "sign-flipped"
+    assert "Mark why in formgrader" in entries["wrote"]["message"]
+
+    with small.gradebook() as gradebook:
+        assert gradebook.find_submission("least-squares", "wrote").needs_manual_grade
+        grade = gradebook.find_grade("why", "least-squares", "least-squares", "wrote")
+        grade.manual_score, grade.needs_manual_grade = 2, False
+        gradebook.db.commit()
+    entry = small.grade("--force", unit="least-squares")["wrote"]
+    assert (entry["score"], entry["message"]) == (entries["wrote"]["score"] + 2, "")
+    small.edit("solutions/least-squares/lesson.py", 'step="why"', 'step="renamed"')
+    small.edit("solutions/least-squares/steps.py", '"why"', '"renamed"')
+    assert "a TA has marked" in small.xorkit("grade", "least-squares", code=1).stderr
+
+
+def test_release_gives_students_all_they_need_and_no_staff_package(course, unit, tmp_path):
+    course.answer(solved(unit))  # someone tried the answers in assignments/
+    course.edit("course.yml", "{week: 2}", "{release: 2999-01-01}")
+    assert UNIT not in course.xorkit("release").stdout
+    course.xorkit("release", UNIT)
+    assert "already released" in course.xorkit("release").stdout
+
+    zipfile.ZipFile(course.root / "student-folder.zip").extractall(tmp_path)
+    fetched = tmp_path / "fetched"
+    shutil.copytree(course.root / "exchange/xor101/outbound", fetched / "assignments")
+    blocked = tmp_path / "blocked"
+    for package in "autograder", "nbgrader", "pydantic", "yaml", "rich", "typer", "jinja2":
+        (blocked / package).mkdir(parents=True)
+        (blocked / package / "__init__.py").write_text("raise ImportError")
+    env = {"PYTHONPATH": str(blocked)}
+    for folder in Scratch(tmp_path / "xor101"), Scratch(fetched):
+        assert "isn't started yet" in folder.pytest(code=1, env=env).stdout
+        for name in "01-perceptron", UNIT:
+            folder.answer(solved(course.unit(name)), name)
+        assert "skipped" not in folder.pytest(env=env).stdout
+        in_python = "import numpy as np\nfrom selfcheck import check\n"
+        in_python += "def sigmoid(z): return 1 / (1 + np.exp(-z))\ncheck('sigmoid')"
+        done = run("python", "-c", in_python, cwd=folder.root / "assignments" / UNIT, env=env)
+        assert done.stdout == "✓ sigmoid: passed\n"
+
+    kept = course.root / "student-folder/assignments" / UNIT / f"{UNIT}.ipynb"
+    kept.write_text(json.dumps(solved(unit)))
+    assert "holds someone's answers" in course.xorkit("release", UNIT, code=1).stderr

@@ -1,0 +1,200 @@
+"""The main job: build, solve, self-check, hand in, grade, and find the marks in nbgrader."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import nbformat
+import pytest
+from helpers import UNIT, lost, run
+from nbgrader.utils import determine_grade, is_grade
+
+from autograder.units.simulate import solved
+
+
+def test_from_build_to_gradebook(course, unit):
+    course.xorkit("build")
+    course.answer(solved(unit))
+    assert "13 passed" in course.pytest().stdout
+    course.submit("done", (course.root / "assignments" / UNIT / f"{UNIT}.ipynb").read_bytes())
+    course.submit("stub", unit.student_notebook)
+    course.submit("wrong", solved(unit, {"forward": {" + b1": "", " + b2": ""}, "A3": "'abcd'"}))
+
+    entries = course.grade()
+    assert [entry["score"] for entry in entries.values()] == [27, 0, 20]
+    assert entries["wrong"]["steps"]["forward"] | {"message": ""} == {
+        "score": 0,
+        "max_score": 3,
+        "status": "wrong-value",
+        "mistake": "bias-dropped",
+        "message": "",
+    }
+    with course.gradebook() as gradebook:
+        for student, entry in entries.items():
+            stored = gradebook.find_submission(UNIT, student)
+            assert (stored.score, stored.max_score) == (entry["score"], 27)
+            assert not stored.needs_manual_grade
+            notebook = nbformat.read(
+                course.root / "autograded" / student / UNIT / f"{UNIT}.ipynb", 4
+            )
+            nbformat.validate(notebook)
+            assert sum(determine_grade(c)[0] for c in notebook.cells if is_grade(c)) == stored.score
+    page = course.feedback("wrong")
+    assert "bias left out" in page
+    assert page.count("<svg") == 2
+    assert "X @ W1 + b1" not in page
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"sigmoid": "return z"}, {"sigmoid", "xor_convergence"}),
+        ({"sigmoid": None}, {"sigmoid", "xor_convergence"}),
+        ({"bce_loss": {"np.mean": "np.sum"}}, {"bce_loss"}),
+        (
+            {"sigmoid": "return z", "forward": {" + b1": ""}},
+            {"sigmoid", "forward", "xor_convergence"},
+        ),
+        (
+            {"update": "return params", "train": {"return": "    return"}},
+            {"update", "train", "xor_convergence"},
+        ),
+    ],
+)
+def test_one_mistake_costs_once(course, unit, changes, expected):
+    course.submit("s1", solved(unit, changes))
+    entry = course.grade()["s1"]
+    assert set(lost(entry)) == expected
+    if "forward" in changes:
+        assert entry["steps"]["forward"]["mistake"] == "bias-dropped"
+
+
+def test_an_unguarded_log_earns_most_of_the_points(course, unit):
+    course.submit("s1", solved(unit, {"bce_loss": {"1e-8": "0"}}))
+    assert course.grade()["s1"]["score"] == 26.6
+
+
+def test_answers_to_questions_are_read_as_people_type_them(course, unit):
+    right = ['"b, d, e"', '"EDB"', "['b', 'd', 'e']", "{'e', 'b', 'd'}", '"(b), (d) and (e)"']
+    other = {'"abcde"': "wrong-answer", '"b"': "wrong-answer", '"z"': "malformed", "b": "malformed"}
+    for number, answer in enumerate([*right, *other]):
+        course.submit(f"s{number}", solved(unit, {"B3": answer}))
+    statuses = [entry["steps"]["B3"]["status"] for entry in course.grade().values()]
+    assert statuses == ["passed"] * len(right) + list(other.values())
+
+
+def test_only_what_changed_is_run_again_and_manual_marks_stay(course, unit):
+    for student in "s1", "s2", "s3":
+        course.submit(student, solved(unit, {"init_params": None}))
+    course.grade()
+    with course.gradebook() as gradebook:
+        gradebook.find_grade("init_params", UNIT, UNIT, "s1").manual_score = 1.5
+        gradebook.find_comment("forward-answer", UNIT, UNIT, "s1").manual_comment = "Very <tidy>."
+        gradebook.db.commit()
+    course.submit("s2", solved(unit))
+    shown = course.xorkit("grade", UNIT).stdout
+    assert "(1 run now)" in shown
+    assert "s2: 25 -> 27" in shown
+    assert "Very &lt;tidy&gt;." in course.feedback("s1")
+
+    course.edit("course.yml", "percent_per_day: 10", "percent_per_day: 20")
+    assert "(0 run now)" in course.xorkit("grade", UNIT).stdout
+    course.edit("course.yml", "{week: 2}", "{week: 2, points: {forward: 5}}")
+    assert "s1: 26.5 -> 28.5" in course.xorkit("grade", UNIT).stdout
+    course.nbgrader("autograde", UNIT, "--force")
+    with course.gradebook() as gradebook:
+        assert gradebook.find_submission(UNIT, "s1").score == 28.5
+
+
+def test_marks_that_the_judge_did_not_give_are_redone(course, unit):
+    course.submit("s1", unit.student_notebook)
+    course.grade()
+    with closing(sqlite3.connect(course.root / "gradebook.db")) as database, database:
+        database.execute("UPDATE grade SET auto_score = 1")
+    assert "aren't the judge's" in course.nbgrader("generate_feedback", UNIT, "-f", code=1).stderr
+    assert course.grade()["s1"]["score"] == 0
+
+
+def test_late_work_costs_the_same_through_both_commands(course, unit):
+    course.edit("course.yml", "{week: 2}", "{week: 2, extensions: {extended: 2 days}}")
+    times = {  # it is due at 23:59 on the 20th
+        "grace": ("2020-01-21 00:10:00.000000 UTC", 27),
+        "one-day": ("2020-01-21 00:20:00.000000 UTC", 24.3),
+        "two-days": ("2020-01-21 16:30:00 -0800", 21.6),
+        "extended": ("2020-01-22 12:00:00.000000 UTC", 27),
+        "too-late": ("2020-01-25 00:00:00.000000 UTC", 0),
+        "no-time": (None, 27),
+    }
+    for student, (timestamp, _) in times.items():
+        course.submit(student, solved(unit), timestamp=timestamp)
+    expected = {student: score for student, (_, score) in times.items()}
+
+    def stored():
+        with course.gradebook() as gradebook:
+            found = gradebook.assignment_submissions(UNIT)
+            return {s.student_id: round(s.score - s.late_submission_penalty, 4) for s in found}
+
+    course.nbgrader("autograde", UNIT)
+    assert stored() == expected
+    assert {s: entry["score"] for s, entry in course.grade("--force").items()} == expected
+    assert stored() == expected
+    assert "late penalty of 2.7" in course.feedback("one-day")
+
+
+def test_feedback_says_nothing_about_questions_while_anyone_can_submit(course, unit):
+    course.edit("course.yml", "{week: 2}", "{week: 2, extensions: {someone: 2999-01-01}}")
+    late = "2020-01-22 00:00:00 UTC"
+    pages = []
+    for answer in "'cdab'", "'abcd'":
+        course.submit("s1", solved(unit, {"A3": answer}), timestamp=late)
+        course.grade()
+        own = course.feedback("s1")
+        course.nbgrader("generate_feedback", UNIT, "--force")
+        assert course.feedback("s1") == own
+        pages.append(own.replace(", ".join(answer.strip("'")), "ANSWER"))
+    assert pages[0] == pages[1]
+    course.edit("course.yml", "2999", "2021")
+    course.grade()
+    assert unit.declared.steps["A3"].reason in course.feedback("s1")
+
+
+def test_nbgrader_stops_if_the_settings_are_broken(course, unit):
+    course.submit("s1", solved(unit))
+    course.edit("course.yml", "late:", "lat:")
+    assert "Did you mean 'late'?" in course.nbgrader("autograde", UNIT, code=1).stderr
+    assert not (course.root / "autograded").exists()
+
+
+def test_nbgrader_refuses_an_assignment_that_the_kit_did_not_build(course, unit):
+    with course.gradebook() as gradebook:
+        gradebook.add_assignment("ps1", course_id="xor101")
+        gradebook.add_notebook("ps1", "ps1")
+    course.submit("s1", solved(unit), unit="ps1")
+    assert "didn't build the assignment 'ps1'" in course.nbgrader("autograde", "ps1", code=1).stderr
+
+
+def test_one_notebook_is_graded_anywhere_and_nothing_is_stored(unit, tmp_path):
+    notebook = solved(unit, {"bce_loss": {"-np.mean": "np.mean"}, "B5": "'a'"})
+    (tmp_path / "mine.ipynb").write_text(json.dumps(notebook))
+    shown = run("xorkit", "grade", "mine.ipynb", cwd=tmp_path).stdout
+    assert "is negative" in shown
+    assert "You chose (a)" in shown
+    assert shown.endswith("24/27\n")
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.ipynb"]
+
+
+def test_report_and_status_say_what_to_do(course, unit):
+    for student in "s1", "s2":
+        course.submit(student, solved(unit, {"bce_loss": {"np.mean": "np.sum"}, "B5": "'ace'"}))
+    course.submit("s3", b"")
+    assert " grade" in course.xorkit("status").stdout
+    course.grade(code=1)
+    assert "see report" in course.xorkit("status").stdout
+    course.xorkit("report", UNIT)
+    page = (course.root / "outbox" / f"{UNIT}-report.html").read_text()
+    for text in "2 of 2 made the mistake <code>sum-not-mean", "s1, s2", "2 chose (a)", "is empty":
+        assert text in page
+
+
+def test_a_mistyped_unit_gets_the_nearest(course):
+    assert f"Did you mean '{UNIT}'?" in course.xorkit("grade", "3-backprob", code=1).stderr
