@@ -7,6 +7,7 @@ import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from autograder.checks.text import printable
 from autograder.course import files
 from autograder.course.errors import XorkitError
 from autograder.course.exchange import run_exchange
@@ -102,7 +103,7 @@ def _to_exchange(course: Course, unit: str, students: dict[str, Origin]) -> None
             own = PurePosixPath(students[self.coursedir.student_id].file).stem or unit
             page, alias = (
                 Path(self.dest_path, f"{notebook_hash(secret=secret, notebook_id=name)}.html")
-                for name in (unit, own.encode(errors="replace"))
+                for name in (unit, printable(own))
             )
             page.chmod(0o664 if course.shared else 0o644)  # whatever the TA's umask is
             if alias != page:

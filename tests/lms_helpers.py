@@ -1,0 +1,96 @@
+"""Downloads, sheets and exchange folders, laid out as Canvas, Moodle and nbgrader make them."""
+
+import csv
+import io
+import json
+import zipfile
+
+from helpers import UNIT, code_cell
+
+from autograder.units.simulate import solved
+
+NOTEBOOK = f"{UNIT}.ipynb"
+MOODLE_HEADER = (
+    'Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Grade can be changed",'
+    '"Last modified (submission)","Last modified (grade)","Feedback comments"\n'
+)
+
+
+def work(unit, tag="", **changes):
+    """A notebook's bytes. `tag` tells equally good ones apart."""
+    notebook = solved(unit, changes)
+    notebook["cells"].append(code_cell(f"# {tag}"))
+    return json.dumps(notebook).encode()
+
+
+def zipped(entries):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in entries.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
+
+
+def put(course, name, data):
+    """A file beside the course, as in a TA's downloads folder."""
+    path = course.root.parent / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data.encode() if isinstance(data, str) else data)
+    return path
+
+
+def collect(course, entries, *flags, unit=UNIT, **options):
+    download = put(course, "download.zip", zipped(entries))
+    return course.xorkit("collect", unit, download, *flags, **options)
+
+
+def moodle(name, participant, file=NOTEBOOK):
+    return f"{name}_{participant}_assignsubmission_file/{file}"
+
+
+def worksheet(*rows, most="100.00"):
+    """Each row is a participant id, a name and an email address."""
+    line = '"Participant {}","{}",{},"Submitted for grading",,' + f"{most},Yes,-,-,\n"
+    return "\ufeff" + MOODLE_HEADER + "".join(line.format(*row) for row in rows)
+
+
+def hand_in(course, student, time, files):
+    folder = course.root / "exchange/xor101/inbound" / f"{student}+{UNIT}+{time} UTC+abcd"
+    folder.mkdir(parents=True)
+    stamps = {"timestamp.txt": f"{time} UTC".encode(), "submission_secret.txt": b"5ec2e7"}
+    for name, data in (files | stamps).items():
+        (folder / name).write_bytes(data)
+    return folder
+
+
+def submitted(course, unit=UNIT):
+    """Each student's notebook under the unit's name, or None."""
+    paths = {f.parent.name: f / f"{unit}.ipynb" for f in course.root.glob(f"submitted/*/{unit}")}
+    return {student: p.read_bytes() if p.exists() else None for student, p in paths.items()}
+
+
+def kept(course, student):
+    return {p.read_bytes() for p in course.root.glob(f"attempts/{student}/**/*") if p.is_file()}
+
+
+def tree(course):
+    paths = [p for name in ("submitted", "attempts") for p in (course.root / name).rglob("*")]
+    return {p.relative_to(course.root): p.is_file() and p.read_bytes() for p in paths}
+
+
+def rows(path, **options):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, **options))
+
+
+def exported(course, *flags, **options):
+    """The plain CSV's rows, by student."""
+    course.xorkit("export", *flags, **options)
+    return {row["student"]: row for row in rows(course.root / "outbox/marks.csv")}
+
+
+def mark_by_hand(course, student, step, score, unit=UNIT):
+    with course.gradebook() as book:
+        grade = book.find_grade(step, unit, unit, student)
+        grade.manual_score, grade.needs_manual_grade = score, False
+        book.db.commit()

@@ -1,0 +1,113 @@
+"""Whose work is whose, in whatever order rosters and downloads arrive."""
+
+import pytest
+from helpers import UNIT
+from lms_helpers import (
+    collect,
+    exported,
+    kept,
+    mark_by_hand,
+    moodle,
+    put,
+    submitted,
+    work,
+    worksheet,
+)
+
+from autograder.course.errors import XorkitError
+from autograder.lms.sheets import read_sheet
+
+FIRST = "01-perceptron"
+A, B = "a@example.edu", "b@example.edu"
+
+
+def test_a_late_worksheet_moves_work_with_its_manual_marks(course, unit):
+    first = work(course.unit(FIRST))
+    collect(course, {moodle("学生 042", 11): first}, unit=FIRST)
+    collect(course, {moodle("学生 042", 21): work(unit)})
+    course.grade()
+    mark_by_hand(course, "21", "forward", 1)
+
+    sheet = put(course, "sheet.csv", worksheet((21, "学生 042", A), (22, "Student 017", B)))
+    assert f"21 -> {A}" in course.xorkit("collect", UNIT, "--roster", sheet).stdout
+    collect(course, {moodle("学生 042", 21): work(unit)})
+    assert submitted(course, FIRST) == {A: first}
+    assert submitted(course) == {A: work(unit)} and work(unit) in kept(course, A)
+    marks = exported(course, "--unit", UNIT)
+    assert {student: row[UNIT] for student, row in marks.items()} == {A: "25", B: ""}
+
+
+def test_two_students_with_one_name_are_told_apart_only_by_the_worksheet(course, unit):
+    entries = {moodle("Student 017", n): work(unit, n) for n in (21, 22)}
+    last_week = worksheet((11, "Student 017", A), (12, "Student 017", B))
+    done = collect(course, entries, "--roster", put(course, "old.csv", last_week), code=1)
+    assert "another assignment's" in done.stdout and "several students" in done.stderr
+    assert set(submitted(course)) == {"21", "22"}
+
+    sheet = worksheet((22, "Student 017", A), (21, "Student 017", B))
+    collect(course, entries, "--roster", put(course, "new.csv", sheet))
+    assert submitted(course) == {A: work(unit, 22), B: work(unit, 21)}
+
+
+def test_moodle_ids_that_collide_never_join_two_students(course, unit):
+    first = course.unit(FIRST)
+    names = "Student 001", "Student 002"
+    collect(course, {moodle(n, i): work(first, n) for i, n in enumerate(names, 1)}, unit=FIRST)
+    collect(course, {moodle(names[1], 1): work(unit)})
+    assert list(submitted(course)) == [f"1-{UNIT}"]
+
+    roster = put(course, "r.csv", f"id,name\n2,{names[0]}\n1,{names[1]}\n")
+    course.xorkit("collect", UNIT, "--roster", roster)
+    assert submitted(course, FIRST) == {"2": work(first, names[0]), "1": work(first, names[1])}
+    assert list(submitted(course)) == ["1"]
+    assert exported(course, code=1)["1"]["last_name"] == names[1]
+
+
+def test_a_worksheet_with_the_same_ids_for_other_students_ties_by_name(course, unit):
+    entries = {moodle(f"Student 00{n}", n): work(unit, n) for n in (1, 2)}
+    sheet = put(course, "s.csv", worksheet((2, "Student 001", A), (1, "Student 002", B)))
+    collect(course, entries, "--roster", sheet)
+    assert submitted(course) == {A: work(unit, 1), B: work(unit, 2)}
+    assert "another assignment's" in course.xorkit("export", sheet, code=1).stderr
+
+
+def test_canvas_ids_follow_the_upload_and_the_roster(course, unit):
+    collect(course, {"anon_Ab3dE_900_x.ipynb": work(unit)})
+    collect(course, {"student007_7_900_x.ipynb": work(unit)})
+    assert list(submitted(course)) == ["7"]
+
+    course.submit("s007", work(unit, "by email"))
+    (course.root / "roster.csv").write_text("id,lms_user_id\ns007,7\n")
+    assert "both have work" in course.xorkit("collect", UNIT, code=1).stderr
+    assert submitted(course) == {"7": work(unit), "s007": work(unit, "by email")}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '\ufeffid,first_name,last_name\r\n007,Student,"007, Jr"\r\n',
+        "Class list;;\n\nLast Name;ID;First Name\n;;\n007, Jr;007; Student \n;Total;\n",
+        "sep=\t\rStudent ID\tSurname\tGiven name\tYear\r007\t007,\xa0Jr\tStudent\t2",
+    ],
+)
+def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text):
+    (tmp_path / "r.csv").write_bytes(text.encode())
+    [line] = read_sheet(tmp_path / "r.csv").lines
+    assert line.person[:3] == ("007", "Student", "007, Jr")
+
+
+@pytest.mark.parametrize(
+    "data, message",
+    [
+        (b"id,name\ns1,Student 001, Jr\n", "line 2: it has more cells"),
+        (b'id,name\ns1,"Student 001\ns2,Student 002\n', "line 2: a quote opens"),
+        (b"id,name\ns1,Student 001\ns1,Student 002\n", "line 3: the id s1 is on line 2"),
+        (b"id,name\n,Student 001\n", "line 2: 'id' is empty"),
+        ("id,name\ns1,Élève 001\n".encode("cp1252"), "isn't UTF-8"),
+        (b"s1,Student 001\n", "no row names its columns"),
+    ],
+)
+def test_a_roster_that_could_be_misread_is_refused(tmp_path, data, message):
+    (tmp_path / "r.csv").write_bytes(data)
+    with pytest.raises(XorkitError, match=message):
+        read_sheet(tmp_path / "r.csv")
