@@ -8,7 +8,7 @@ from autograder.checks.answers import LETTERS
 from autograder.course import files
 from autograder.gradebook.submission import TIMESTAMP
 from autograder.units.declare import Edit, Step
-from autograder.units.questions import Choice, Question
+from autograder.units.questions import Choice, Order, Question
 from autograder.units.simulate import solved
 from autograder.units.unit import Unit, notebook_bytes
 
@@ -20,6 +20,8 @@ def _wrong_answer(question: Question, rng: random.Random) -> str | None:
     if isinstance(question, Choice):
         slip = LETTERS[rng.randrange(len(question.options))]
         return repr(", ".join(sorted(set(question.key) ^ {slip})))
+    if isinstance(question, Order):
+        return repr(question.key[1:] + question.key[0])
     return next((str(answer) for answer in getattr(question, "wrong", ())), None)
 
 

@@ -18,7 +18,7 @@ INSTRUCTIONS = {
     "order": 'all the letters in order, in quotes, such as "a, b, c, ..."',
     "shape": "a shape, such as (9, 6)",
     "number": "a number",
-    "formula": "a lambda that works on arrays",
+    "formula": "a lambda without quotes, as the comment in its cell shows",
 }
 
 

@@ -81,7 +81,11 @@ def _walk(expected: Any, actual: Any, label: str, names: tuple[str, ...] | None)
 def leaves(step: StepSpec, expected: Any, actual: Any) -> Leaves:
     """Take a result apart along the reference's lines. Extra dict keys are ignored."""
     if actual is None:
-        raise ContractError("no-return", "It returns None. Does every path end in a return?")
+        raise ContractError(
+            "no-return",
+            "It returns None. Either a return is missing, or it returns the result of a\n"
+            "method such as .append() or .reverse(), which is None.",
+        )
     single = isinstance(step.returns, str)
     label, names = (str(step.returns), ()) if single else ("the result", tuple(step.returns))
     found = dict(_walk(expected, actual, label, names))

@@ -33,10 +33,8 @@ def mutant_cause(step: StepSpec, found: list[Comparison], stage: str) -> Cause |
     """A one-place change to the reference that gives these very numbers."""
     causes = [Cause(m.mistake, m.text) for m in matching(step, found, stage) if m.text]
     if len(set(causes)) == 1:
-        return Cause(
-            causes[0].mistake, f"Your numbers are just what comes out when {causes[0].text}."
-        )
-    return _either(causes, "Your numbers are just what comes out in either of two cases:")
+        return Cause(causes[0].mistake, f"It behaves exactly as if {causes[0].text}.")
+    return _either(causes, "It behaves exactly as it would in either of two cases:")
 
 
 def first_wrong(found: list[Comparison]) -> tuple[str, Comparison]:

@@ -1,5 +1,7 @@
 """Explaining an exception in a student's code, with only the student's own lines."""
 
+import numpy as np
+
 from .runner import Failure
 from .verdict import Cause
 
@@ -18,7 +20,7 @@ _ADVICE = {
     ),
     "broadcast": (
         "shapes-do-not-fit",
-        "+, -, * and / work entry by entry, so the shapes must agree or be 1. * isn't @.",
+        "+, -, * and / work entry by entry, so each size must agree or be 1.",
     ),
     "cannot reshape": (
         "shapes-do-not-fit",
@@ -36,15 +38,23 @@ _ADVICE = {
     "for ^": ("caret-for-power", "In Python a power is written **, not ^."),
     "Cannot cast ufunc": ("integer-array", "An array of integers can't take floats in place."),
     "positional argument": ("wrong-arguments", "A call and its def disagree about the arguments."),
+    "keyword argument": ("wrong-arguments", "That function has no such option. Is NumPy's meant?"),
     "values to unpack": (
         "wrong-unpacking",
         "The names left of = don't match what is on the right.",
     ),
     "NoneType": ("none-used", "A value here is None. Does the function that made it return it?"),
+    "'str' object is not callable": (
+        "name-for-function",
+        "That is only a name. Look its function up.",
+    ),
     "not callable": (
         "not-a-function",
         "Something is called that isn't a function. Is a * missing?",
     ),
+    "module 'numpy' has no": ("no-such-function", "NumPy has nothing of that name."),
+    "'list' object has no": ("list-for-array", "That is a Python list, not an array or a dict."),
+    "'dict' object has no": ("dict-for-array", "That is a dict. Take the array out of it by key."),
     "AxisError": ("no-such-axis", "That array has fewer axes than the line assumes."),
     "IndexError": ("bad-index", "The index doesn't fit what is being indexed."),
 }
@@ -65,12 +75,14 @@ def explain_error(failure: Failure, problems: dict[str, Failure]) -> Cause:
             cause = explain_error(origin, rest)
             return Cause(cause.mistake, f"It needs {failure.about}, which fails:\n{cause.text}")
         advice = "Check the spelling, and that the name is an argument or is set above this line."
+        if callable(getattr(np, failure.about, None)):
+            advice = f"If you mean NumPy's, write np.{failure.about}."
         return Cause("undefined-name", "\n".join([*lines, advice]))
     for phrase, (mistake, advice) in _ADVICE.items():
         if phrase in lines[-1]:
-            if mistake == "shapes-do-not-fit":
-                lines[-1] = (
-                    f"The shapes don't fit: {failure.shapes}." if failure.shapes else lines[-1]
-                )
+            if phrase == "matmul" and "," in failure.shapes.partition(")")[2]:
+                lines.pop()  # NumPy's own text about a gufunc signature helps nobody
+            if mistake in ("shapes-do-not-fit", "bad-index", "no-such-axis") and failure.shapes:
+                lines.append(f"On that line, {failure.shapes}.")
             return Cause(mistake, "\n".join([*lines, advice]))
     return Cause(None, "\n".join(lines))

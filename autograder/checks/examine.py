@@ -142,7 +142,8 @@ class Examiner:
         return Status.CHANGED_ARGUMENT, Cause(
             "argument-changed",
             f"After the call, {listed(list(dict.fromkeys(changed)))} holds other values.\n"
-            "`x -= ...` and `x[...] = ...` write into the caller's array. Make a new one instead.",
+            "`x -= ...` and `x[...] = ...` write into the caller's array, even through a\n"
+            "copy of the list or dict that holds it. Make a new array instead.",
         )
 
     def _edges(self, step: StepSpec) -> Finding | None:

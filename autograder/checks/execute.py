@@ -8,10 +8,12 @@ import linecache
 import pickle
 import random
 import socket
+import sys
 import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -176,9 +178,9 @@ def serve(channel: socket.socket) -> None:
     np.random.seed(0)
     vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
     screen = ("check", "hint", "progress", "plot", "ready", "review_run", "display")
-    executor = Executor(
-        {"__name__": "__main__", "input": _no_input, **dict.fromkeys(screen, _nothing)}
-    )
+    sys.modules["selfcheck"] = quiet = ModuleType("selfcheck")
+    vars(quiet).update(functions := dict.fromkeys(screen, _nothing))
+    executor = Executor({"__name__": "__main__", "input": _no_input, **functions})
     requests = channel.makefile("rb")
     while requests.peek(1):
         method, *arguments = pickle.load(requests)

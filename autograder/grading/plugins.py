@@ -7,8 +7,10 @@ from typing import Any
 
 import nbformat
 from nbconvert.exporters import HTMLExporter, NotebookExporter
+from nbconvert.preprocessors import Preprocessor
 from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
+from traitlets import Bool
 
 from autograder.course.errors import XorkitError
 from autograder.course.folder import Course
@@ -77,8 +79,10 @@ class FeedbackPage(HTMLExporter):
         return self._pages[unit].page(mark), {**resources, "output_extension": ".html"}
 
 
-class EscapeNames(NbGraderPreprocessor):  # type: ignore[misc]
+class EscapeNames(Preprocessor):
     """Formgrader's template writes a student's name into its page as it is."""
+
+    enabled = Bool(True)
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         for key in "student", "first_name", "last_name":

@@ -143,7 +143,8 @@ plot("attempt", my_w, my_b, Y_AND)
 # but closer.
 #
 # One sample `x` has shape (D,), while your `perceptron_predict` takes a table. `x[None, :]` is a
-# table with that one row, and `[0]` takes the only entry out of the result.
+# table with that one row. The predictions for it are an array with one entry, so put `[0]` after
+# the whole call.
 
 
 # %% step="perceptron_update"
@@ -173,9 +174,9 @@ plot("one_sample")
 # %% [markdown]
 # ## 4. Train: go round and round
 #
-# Start with every weight and the bias at 0. Visit the samples in order, and update after **each
-# one**, so that the next sample already meets the new line. One pass over all the samples is an
-# **epoch**.
+# Start with every weight and the bias at 0: `np.zeros(D)` makes D zeros, and D is `X.shape[1]`.
+# Visit the samples in order, and update after **each one**, so that the next sample already meets
+# the new line. One pass over all the samples is an **epoch**.
 #
 # To see how it is going, count the mistakes *as they are made*: a sample counts if the prediction
 # for it was wrong just before its own update. Here is the first epoch on OR, with lr = 1. Work out
@@ -260,9 +261,9 @@ if ready("train_perceptron"):
 # AND and OR reach 0 and stay there. XOR gets *worse*: from the third epoch on, all 4 samples are
 # mistakes. It ends at $w = (-0.20, 0.00)$ and $b = 0.20$.
 #
-# Those final weights get only 2 points wrong, so how can the count be 4? The line moves during the
-# epoch, and each update leaves the next sample on the wrong side. Compare the two rows, which are
-# epochs 3 and 4.
+# Those final weights get only 2 points wrong, so how can the count be 4? The line moves during
+# the epoch, and each update leaves the next sample on the wrong side. Compare the two rows, which
+# are epochs 3 and 4. They are drawn with lr = 1: five times the numbers, and the same lines.
 
 # %%
 plot("cycle")

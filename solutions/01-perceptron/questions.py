@@ -134,7 +134,7 @@ B1 = Choice(
 
 A1 = Choice(
     "A1",
-    "Why can't a single-layer perceptron learn XOR? Choose all that apply.",
+    "Why can't one perceptron, a single layer, learn XOR? Choose all that apply.",
     options=[
         Option(
             "A start of all zeros traps it, where a lucky random start would reach a solution.",
@@ -142,9 +142,9 @@ A1 = Choice(
             "The proof mentions no start. No weights at all get the four points right.",
         ),
         Option(
-            "Its hard decision has no useful slope, so it can't tell which way to move the weights.",
+            "Its hard decision doesn't say how wrong it was, so it can't tell which way to move.",
             False,
-            "The rule needs no slope, and learns AND. A smooth sigmoid neuron fails on XOR too.",
+            "The error's sign gives the way, as on AND. A smooth sigmoid neuron fails on XOR too.",
         ),
         Option(
             "It can only express a split of the plane into two sides of a line.",
@@ -152,7 +152,7 @@ A1 = Choice(
             "Every choice of w and b is such a split, and XOR's labels aren't one.",
         ),
         Option(
-            "Each input adds a fixed amount to the score, whatever the other input is.",
+            "What one input adds to the score never depends on the other input.",
             True,
             "In XOR, what one input means depends on the other. A weighted sum can't say that.",
         ),

@@ -138,9 +138,10 @@ if ready("count_parameters"):
 # $$z = u\,x_1 + v\,x_2 + c \qquad\qquad a = \tanh(z)$$
 #
 # The points with $z = 0$ form a straight line: **each unit draws a line**. Elsewhere, $z$ is
-# proportional to the distance from that line, positive on one side and negative on the other.
-# The curve **tanh** then squeezes it to between $-1$ and $1$. So the unit's **activation** $a$
-# reports how far to one side of its line the point lies, with all large distances sounding alike.
+# proportional to the distance from that line, positive on one side and negative on the other. The
+# curve **tanh**, which is `np.tanh` in NumPy, then squeezes it to between $-1$ and $1$. So the
+# unit's **activation** $a$ reports how far to one side of its line the point lies, with all large
+# distances sounding alike.
 #
 # | $z$ | $-3$ | $-2$ | $-1$ | $-0.5$ | 0 | 0.5 | 1 | 2 | 3 |
 # |---|---|---|---|---|---|---|---|---|---|
@@ -150,8 +151,8 @@ if ready("count_parameters"):
 #
 # $$z_1 = X W_1 + b_1 \qquad\qquad a_1 = \tanh(z_1)$$
 #
-# Two matrices side by side mean the matrix product. Row $i$ of $a_1$ holds the **new coordinates**
-# of sample $i$, one from each unit.
+# Here the 1 numbers the layer, not a coordinate. Two matrices side by side mean the matrix
+# product. Row $i$ of $a_1$ holds the **new coordinates** of sample $i$, one from each unit.
 
 
 # %% step="hidden_layer"
@@ -226,9 +227,10 @@ plot("collapse")
 
 # %% [markdown]
 # And what works for two layers works for any number: collapse the first two, then collapse the
-# result with the third. Without a curve, the 2-50-50-1 network and its 2,751 parameters still draw
-# one straight line, and still fail on XOR. With tanh, you are about to solve it with 9.
-# **Structure decides what a network can express, not the count of its parameters.**
+# result with the third. Without a curve, the 2-50-50-1 network and its 2,751 parameters still
+# draw one straight line, and still fail on XOR. With tanh, you are about to solve it with 9.
+# **Structure decides what a network can express. Without a curve, no number of parameters
+# helps.**
 
 # %% step="Q2"
 
@@ -242,8 +244,8 @@ plot("collapse")
 #
 # Here $p$ and $q$ are the column `W2`, and $r$ is `b2`. You have nine numbers to choose.
 #
-# 1. **Draw two lines** on the square of four points, so that no region between them holds both a
-#    0 and a 1.
+# 1. **Draw two lines** on the square of four points, so that the two points of one label share a
+#    region, with neither of the other two in it.
 # 2. **Make a unit of each.** Write the line as $u\,x_1 + v\,x_2 + c = 0$. Then $u$ and $v$ are a
 #    *column* of `W1`, and $c$ goes in `b1`. For example, the line $x_2 = 2 x_1 - 0.5$ gives $u = 2$,
 #    $v = -1$ and $c = -0.5$. Multiply all three by 5 or 10 for a clear yes or no.
@@ -325,8 +327,6 @@ plot("fences")
 # That is called **overfitting**. Extra layers pay off where the problem has the structure, and the
 # data, to use them.
 
-# %% step="M2"
-
 # %% [markdown]
 # ## 8. From four points to cats and dogs
 #
@@ -344,6 +344,8 @@ plot("fences")
 if ready("count_parameters"):
     print("64 units that each see the whole photo:", count_parameters([250 * 250 * 3, 64]))
     print("64 units that slide a 3 by 3 patch:    ", count_parameters([3 * 3 * 3, 64]))
+
+# %% step="M2"
 
 # %% [markdown]
 # ## What you built

@@ -45,8 +45,10 @@ plot("network")
 # | `W2`, `b2` | output's weights and bias | (H, 1), (1, 1) | (4, 1), (1, 1) |
 # | `z2`, `a2`, `dZ2` | one value for each sample | (N, 1) | (4, 1) |
 #
-# A name that starts with `d` is a gradient: `dW1` holds the derivative of the loss with respect
-# to each entry of `W1`, so it has the shape of `W1`.
+# The **loss** will be one number that says how wrong the network is. A name that starts with `d`
+# is a **gradient**: `dW1` says, for each entry of `W1`, how fast the loss changes when that entry
+# is nudged and all others stay fixed. So it has the shape of `W1`. Such a derivative is written
+# with $\partial$.
 #
 # Why are the labels a column, and not a flat list? Some texts keep them flat. Either works, but
 # mixing the two fails without any error. Run this, and look at the second shape.
@@ -168,8 +170,9 @@ plot("untrained")
 #
 # $$L = -\frac{1}{N} \sum_{i=1}^{N} \Big[\, y_i \ln a_{2,i} + (1 - y_i) \ln(1 - a_{2,i}) \,\Big]$$
 #
-# Since $y$ is 0 or 1, only one of the two terms counts for each sample. A guess of 0.5 costs
-# $\ln 2 = 0.693$. Remember that number: a loss stuck there means a network that knows nothing.
+# In NumPy, $\ln$ is `np.log`. Since $y$ is 0 or 1, only one of the two terms counts for each
+# sample. A guess of 0.5 costs $\ln 2 = 0.693$. Remember that number: a loss stuck there means a
+# network that knows nothing.
 #
 # In floats a sigmoid can return exactly 0 or 1. The log of 0 is `-inf`, and 0 times that is
 # `nan`, so even a perfect prediction would break the formula. Keep what goes into each log away
@@ -198,8 +201,9 @@ plot("cost")
 # %% [markdown]
 # ## 6. Backward, part one: the output layer
 #
-# Which way should each weight move? Start at the loss and walk back, multiplying derivatives.
-# For one sample, write $a$ for its `a2`, $z$ for its `z2` and $\ell$ for its loss:
+# Which way should each weight move? Start at the loss and walk back, multiplying derivatives. For
+# one sample, write $a$ for its `a2`, $z$ for its `z2` and $\ell$ for its loss. Differentiating
+# the loss, and then the sigmoid, gives
 #
 # $$\frac{\partial \ell}{\partial a} = -\frac{y}{a} + \frac{1-y}{1-a} = \frac{a - y}{a\,(1-a)}
 # \qquad\qquad \frac{\partial a}{\partial z} = a\,(1-a)$$
@@ -208,19 +212,26 @@ plot("cost")
 #
 # $$dZ_2 = \frac{a_2 - y}{N}$$
 #
-# This is the **error** at the output. Now the parameters. For one sample,
-# $z = \sum_j a_{1,j} W_{2,j} + b_2$. Raise $W_{2,j}$ a little, and $z$ rises by $a_{1,j}$ times as
-# much. Raise $b_2$, and $z$ rises by just as much. All samples share these parameters, so their
-# effects add up:
+# This is the **error** at the output. Mind the sign: it is prediction minus label, and the update
+# will subtract it. (The perceptron's rule takes label minus prediction, and adds.) Now the
+# parameters. After the layer's number, a subscript $i$ is a sample and $j$ a hidden unit. For one
+# sample, $z = \sum_j a_{1,j} W_{2,j} + b_2$. Raise $W_{2,j}$ a little, and $z$ rises by $a_{1,j}$
+# times as much. Raise $b_2$, and $z$ rises by just as much. All samples share these parameters,
+# so their effects add up:
 #
 # $$dW_{2,j} = \sum_{i=1}^{N} a_{1,ij} \; dZ_{2,i} \qquad\qquad db_2 = \sum_{i=1}^{N} dZ_{2,i}$$
 #
 # In words, and this holds for every layer: **a weight's gradient is its input times the error at
 # its output, summed over the samples. A bias's gradient is the error, summed over the samples.**
 #
-# The sum for $dW_2$ is one matrix product, and the shapes tell you which: you have (N, H) and
-# (N, 1), you need (H, 1), and N must vanish. For $db_2$, note that `sum` drops the axis that it
-# adds up unless you pass `keepdims=True`.
+# The sum for $dW_2$ is one matrix product, and the shapes tell you which: you have (N, H) and (N,
+# 1), you need (H, 1), and N must vanish. You will want these two tools. `.T`, the *transpose*,
+# swaps rows and columns. `.sum(axis=0)` adds up the rows, and drops that axis unless you keep it.
+
+# %%
+table = np.arange(6).reshape(3, 2)
+print("the table is", table.shape, "and its transpose is", table.T.shape)
+print("summed:", table.sum(axis=0), " with the axis kept:", table.sum(axis=0, keepdims=True))
 
 
 # %% step="output_gradient"
@@ -310,6 +321,8 @@ def update(params, grads, lr):
     ### END SOLUTION
 
 
+# %% step="A3"
+
 # %% [markdown]
 # ## 9. Train: the loop
 #
@@ -319,8 +332,6 @@ def update(params, grads, lr):
 #
 # All the gradients of a step must describe the same network, so compute them all before you change
 # any parameter. To merge two dicts for `update`, write `first | second`.
-
-# %% step="A3"
 
 
 # %% step="train"
@@ -356,14 +367,14 @@ def train(X, y, params, lr, steps):
 # %% step="xor_convergence"
 
 # %% [markdown]
-# Now a run of your own. With seed 5 the loss goes from 0.8279 to 0.1676 at step 100 and 0.0010 at
-# step 4000, and the outputs end at 0.0001, 0.9985, 0.9990 and 0.0015.
+# Now a run of your own. With seed 5 the loss goes from 0.8279 in the first step to 0.1676 in the
+# 100th and 0.0010 in the last, and the outputs end at 0.0001, 0.9985, 0.9990 and 0.0015.
 
 # %%
 if ready("init_params", "train"):
     start = init_params(2, 4, 0.8, np.random.default_rng(5))
     trained, history = train(X_XOR, Y_XOR, start, 0.5, 4000)
-    print("outputs:", forward(X_XOR, trained)["a2"].ravel().round(4))
+    print("outputs:", *(f"{a:.4f}" for a in forward(X_XOR, trained)["a2"].ravel()))
     review_run(history, goal=0.01)
     plot("training", trained, history)
 
@@ -384,8 +395,9 @@ if ready("init_params", "train"):
 # network is almost linear, and a linear model can do nothing for XOR. The weights have to grow
 # before there is a slope worth following. A flat loss isn't always a bug.
 #
-# Sometimes the drop never comes. Two hidden units are enough for XOR, but not from every start.
-# Run this, then try other seeds. `review_run` tells a bug from bad luck.
+# Sometimes the loss stalls halfway, with two of the outputs stuck at 0.5. Two hidden units are
+# enough for XOR, but not from every start. Run this, then try other seeds. `review_run` tells a
+# bug from bad luck.
 
 # %%
 if ready("init_params", "train"):

@@ -105,12 +105,12 @@ B5 = Choice(
 
 A3 = Order(
     "A3",
-    "Put the four moves of one training step in order.",
+    "One step of training has four moves. Put them in order.",
     items=[
-        "Carry the error back through the layers, to get each parameter's gradient.",
-        "Move every parameter a little, so as to lower the loss.",
-        "Pass the inputs through the layers, to get predictions.",
-        "Measure how far the predictions are from the labels.",
+        "Use the chain rule to find each parameter's share of the blame.",
+        "Change the numbers that the network will keep.",
+        "Fill the cache.",
+        "Set the outputs against the labels for the first time.",
     ],
     key="cdab",
     reason="Forward, loss, backward, update: each move needs what the one before it produced.",

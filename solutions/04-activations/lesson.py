@@ -118,8 +118,8 @@ plot("depth")
 # %% [markdown]
 # ## 3. ReLU
 #
-# The remedy is a curve that doesn't flatten out. The **rectified linear unit** keeps a positive
-# number and replaces any other with 0:
+# The remedy is a curve that doesn't flatten out as $z$ grows. The **rectified linear unit** keeps
+# a positive number and replaces any other with 0:
 #
 # $$\text{ReLU}(z) = \max(0, z) \qquad\qquad
 # \text{ReLU}'(z) = \begin{cases} 1 & z > 0 \\ 0 & z \le 0 \end{cases}$$
@@ -173,11 +173,12 @@ def relu_derivative(z):
 plot("depth", with_relu=True)
 
 # %% [markdown]
-# With the same weights, the error shrinks under ReLU too, because about half the units are off for
-# any one sample. But a unit that is on passes it back whole, however large its $z$. So every layer
-# costs the same known factor, and weights that start $\sqrt 2$ times larger make up for it
-# (this is called *He initialisation*). The gradient then stays steady through all 20 layers. Cheap
-# and steady: that is why ReLU is the usual choice for a hidden layer.
+# With the same weights, the error shrinks under ReLU too, because about half the units are off
+# for any one sample. But a unit that is on passes it back whole, however large its $z$. So every
+# layer costs the same known factor, half of the error's *squared* size, and weights that start
+# $\sqrt 2$ times larger make up for it (this is called *He initialisation*). The gradient then
+# stays steady through all 20 layers. Cheap and steady: that is why ReLU is the usual choice for a
+# hidden layer.
 #
 # ## 4. Dead units, and Leaky ReLU
 #
@@ -241,10 +242,11 @@ plot("dead_unit", w=0.5, b=-1.0, alpha=0.01)
 # %% [markdown]
 # ## 5. GELU
 #
-# Think of ReLU as $z$ times a gate that is either shut (0) or open (1). The **Gaussian error linear
-# unit** opens the gate gradually. Its gate is $\Phi(z)$, the probability that a standard normal
-# number is below $z$. This is the normal's cumulative distribution function (CDF), which rises from
-# 0 to 1. It isn't the bell-shaped density.
+# Think of ReLU as $z$ times a gate that is either shut (0) or open (1). The **Gaussian error
+# linear unit** opens the gate gradually. Its gate is $\Phi(z)$, the probability that a standard
+# normal number (from the bell curve with mean 0 and spread 1) is below $z$. This is the normal's
+# cumulative distribution function (CDF), which rises from 0 to 1. It isn't the bell-shaped
+# density.
 #
 # $$\text{GELU}(z) = z\,\Phi(z) \qquad\qquad
 # \Phi(z) = \frac12 \left(1 + \operatorname{erf}\frac{z}{\sqrt 2}\right)$$
@@ -276,9 +278,10 @@ def gelu(z):
 plot("rectifiers")
 
 # %% [markdown]
-# Far from 0, GELU is ReLU. Near 0 it has no corner, so its slope changes without a jump. Its value dips
-# to -0.17 near $z = -0.75$, and a mildly negative unit still gets a gradient. GELU is the usual choice
-# in Transformers, mainly because it has done well in experiments.
+# Far from 0, GELU is ReLU. Near 0 it has no corner, so its slope changes without a jump. Its
+# value dips to -0.17 near $z = -0.75$, so on either side of that dip a negative unit still gets a
+# gradient. GELU is the usual choice in Transformers, the networks behind language models, mainly
+# because it has done well in experiments.
 #
 # ## 6. Softmax: one of many classes
 #
@@ -297,9 +300,9 @@ plot("rectifiers")
 # `0 / 0` for scores near -1000. So first **subtract from each sample's scores the largest of them**.
 # The result is the same, but the largest exponential is now exactly 1.
 #
-# Rows are samples: `z` is (N, C), and each row gets its own maximum and its own total. A reduction
-# along `axis=1` gives one number for each row. Keep it as a column, or broadcasting will lay it
-# *along* the rows. If N equals C, that happens without any error:
+# Rows are samples: `z` is (N, C), and each row gets its own maximum and its own total. A sum or
+# maximum along `axis=1` gives one number for each row. Keep it as a column, or broadcasting will
+# lay it *along* the rows. If N equals C, that happens without any error:
 
 # %%
 sample = np.array([[1, 3], [10, 30]])
@@ -476,8 +479,10 @@ if ready("softmax", "cross_entropy", "numerical_gradient"):
 # `f`. A network with a million weights would need two million forward passes for one step, where
 # backpropagation needs one pass forward and one back. Measure to test, and derive to train.
 #
-# Now do both for a curve that you haven't met. After you answer, you can test yourself in a new
-# cell: `largest_gap(lambda z: z * sigmoid(z), lambda z: answer_Q2(z, sigmoid(z)))`.
+# Now do both for a curve that you haven't met. The answer is a one-line function, written without
+# quotes: `lambda z, a: z + a`, for example, takes `z` and `a` and returns their sum. After you
+# answer, you can test yourself in a new cell:
+# `largest_gap(lambda z: z * sigmoid(z), lambda z: answer_Q2(z, sigmoid(z)))`.
 
 # %% step="Q2"
 

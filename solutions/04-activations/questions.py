@@ -46,7 +46,7 @@ B6 = Choice(
             "It is z that counts. A positive bias or negative inputs can still put z above 0.",
         ),
         Option(
-            "Its `z` is -0.1 on all four samples, and we raise the learning rate to get it over 0.",
+            "Its `z` is -0.1 on all four samples, and we make the learning rate 100 times larger.",
             True,
             "The gradient is exactly 0, and no learning rate makes a step out of that.",
         ),
@@ -57,7 +57,7 @@ B6 = Choice(
 B7 = Choice(
     "B7",
     "Why is a sigmoid used for a yes-or-no output, and softmax for one of many classes? "
-    "Choose all that apply.",
+    "Which of these are true? Choose all that apply.",
     options=[
         Option(
             "With two outcomes, one probability settles the other, so one score is enough.",
@@ -75,7 +75,7 @@ B7 = Choice(
             "They share one denominator, which suits classes of which exactly one is true.",
         ),
         Option(
-            "A softmax over two scores can do nothing that a sigmoid of one score can't.",
+            "Whatever a softmax over two scores can say, a sigmoid of one score can say too.",
             True,
             "It equals the sigmoid of the two scores' difference, so the sigmoid is its two-class case.",
         ),

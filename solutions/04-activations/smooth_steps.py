@@ -202,8 +202,7 @@ gelu = Step(
         Mistake(
             "tanh-form-miscopied",
             "This is near the tanh form, but what goes into tanh differs. Compare the root, the\n"
-            "brackets, the constant and the power with the lesson, and round nothing.\n"
-            "The expected value below is the exact form's; the tanh form is within 0.0005 of it.",
+            "brackets, the constant and the power with the lesson, and round nothing.",
             *(
                 _TANH_FORM.replace(right, wrong)
                 for right, wrong in (

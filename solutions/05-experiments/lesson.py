@@ -199,8 +199,10 @@ def backward_layers(cache, layers, dZ, activation):
 
 # %% [markdown]
 # On its way down, the error is multiplied by a slope once for every layer. The picture shows what
-# that does in an untrained network of eight layers, with your gradients. Each gridline is a factor
-# of 10. Where the first layers get next to nothing, we speak of a **vanishing gradient**.
+# that does in an untrained network of eight layers, with your gradients. Each gridline is a
+# factor of 10. Where the first layers get next to nothing, we speak of a **vanishing gradient**.
+# Here that is the sigmoid's fate. (Layer 0 stands out in every curve because its input is the
+# data, not an activation.)
 
 # %%
 plot("gradient_sizes")
@@ -337,9 +339,10 @@ def sweep_starts(X, y, starts, activation, lr, steps):
 # Before each experiment, **make a guess**. You will remember the ones that you get wrong.
 #
 # A hidden unit draws one line across the plane, and reports on which side a point lies. With one
-# unit, the output can do no more than move that line. Two lines can enclose a strip, with XOR's 1s
-# inside and its 0s outside. But that weights *exist* doesn't mean that gradient descent finds them:
-# it only ever goes downhill from where it starts, and can come to rest on a plateau.
+# unit, the output can do no more than move that line. Two lines can enclose a strip, with one of
+# XOR's classes inside and the other outside. But that weights *exist* doesn't mean that gradient
+# descent finds them: it only ever goes downhill from where it starts, and can come to rest on a
+# plateau.
 #
 # Here are ten starts with 2 hidden units. How many will be solved?
 
@@ -452,10 +455,9 @@ if ready("fit"):
     plot("hidden_units", {"at the start": TIMID, "after 10001 steps": stalled}, "relu")
 
 # %% [markdown]
-# Where a ReLU's `z` is negative, the unit is *off*: its output is 0, and so is its slope. A unit that
-# is off for every sample is called **dead**. Find the rows that look alike to the output layer. Their
-# labels are 0, 1 and 1, and the best single answer to all three is 2/3. With the fourth point
-# costing next to nothing, that makes a mean loss of 0.477.
+# Where a ReLU's `z` is negative, the unit is *off*: its output is 0, and so is its slope. A unit
+# that is off for every sample is called **dead**. The output layer sees nothing of a point but
+# its row in this picture. What can it make of these four rows?
 
 # %% step="Q1"
 
@@ -549,7 +551,7 @@ if ready("fit", "network_accuracy"):
 #
 # | what you see | suspect | try |
 # |---|---|---|
-# | flat near $\ln 2$ | too little gradient: small weights, small slopes | a bolder start, a higher rate, more steps |
+# | flat at, or a little below, $\ln 2$ | too little gradient: small weights, small slopes | a bolder start, a higher rate, more steps |
 # | jumping up and down to the end | steps that are too long | a lower rate |
 # | levels off, from some seeds | an unlucky start, units that are off | another seed, more units, Leaky ReLU |
 # | levels off, whatever the seed and settings | a structure that can't express the answer | more units or layers |

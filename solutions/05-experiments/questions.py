@@ -4,7 +4,7 @@ from autograder.units import Choice, Number, Option
 
 E1 = Choice(
     "E1",
-    "What do the sweeps over the number of hidden units show? Choose all that apply.",
+    "Which of these are true of the number of hidden units on XOR? Choose all that apply.",
     options=[
         Option(
             "With 1 unit, some seeds would be solved if they were given enough steps.",
@@ -119,7 +119,7 @@ Q1 = Choice(
         Option(
             "Three of the points look the same to the output layer, so no output weights can part them.",
             True,
-            "Every hidden unit gives 0 for each of the three.",
+            "Every hidden unit gives 0 for each. Their labels are 0, 1 and 1, so the best single answer is 2/3, which makes the mean loss 0.477.",
         ),
         Option(
             "4 ReLU units can't express XOR.",
@@ -147,9 +147,9 @@ Q1 = Choice(
 
 Q2 = Number(
     "Q2",
-    "Does a second hidden layer speed the sigmoid up? Train on XOR with sizes `[2, 4, 4, 1]`, "
+    "Train on XOR with sizes `[2, 4, 4, 1]`, "
     '`"sigmoid"` and the bold recipe, from seed 5. At which step is the loss first below 0.05? '
-    "Measure it in the cell above, and type the number here.",
+    "Measure it in the cell above, type the number here, and compare it with experiment 2.",
     key=1692,
     tolerance=5,
     wrong={

@@ -136,7 +136,7 @@ def clouds(student):
         for label, colour, marker in (0, BLUE, "o"), (1, ORANGE, "^"):
             ax.scatter(*X[y == label].T, c=colour, marker=marker, s=16)
         ax.set(xticks=[], yticks=[])
-        ax.set_title(f"gap {gap:g}: {np.sum(counts):g} mistakes in all", fontsize=10)
+        ax.set_title(f"gap {gap:g}: {np.sum(counts):g} updates were made", fontsize=10)
     figure.suptitle("Your train_perceptron, after 40 epochs")
 
 

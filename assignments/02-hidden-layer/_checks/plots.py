@@ -69,7 +69,7 @@ def _corners(ax, student, points, joined=False):
         here = labels[np.abs(points - point).max(axis=1) < near]
         colour = "0.4" if np.ptp(here) else ORANGE if here[0] else BLUE
         box = {"boxstyle": "round,pad=0.3,rounding_size=0.7", "fc": colour, "ec": "white"}
-        text = ", ".join(f"{label:g}" for label in here)
+        text = " & ".join(f"{label:g}" for label in here)
         ax.text(*point, text, ha="center", va="center", color="white", bbox=box, clip_on=True)
     if joined:
         for label, colour, style in (0, BLUE, "--"), (1, ORANGE, "-"):
@@ -181,7 +181,7 @@ def inside(student, params):
         _corners(axes[unit], student, student.X_XOR)
         axes[unit].set(title=f"unit {unit + 1} gives $h_{unit + 1}$", **OLD)
     axes[2].set_title(f"the last cut: {_new_space(axes[2], student, params)} of 4 right")
-    figure.suptitle("Orange is the positive side of each line")
+    figure.suptitle("Brown is the positive side of each line")
 
 
 def journey(student, params):
