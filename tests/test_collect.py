@@ -95,8 +95,11 @@ def test_order_and_repairs_survive_collecting_again(course, unit, old_name, new_
     old, new, repaired = (work(unit, tag) for tag in ("old", "new", "repaired"))
     collect(course, {old_name: old})
     course.submit("7", repaired)
+    for _ in "edited in place", "the whole folder replaced":
+        collect(course, {old_name: old})
+        assert submitted(course) == {"7": repaired}
+        (course.root / f"submitted/7/{UNIT}/origin.json").unlink()
     collect(course, {old_name: old})
-    assert submitted(course) == {"7": repaired}
 
     collect(course, {new_name: new})
     assert "a later attempt counts" in collect(course, {old_name: old}).stdout

@@ -46,6 +46,12 @@ def test_only_the_marks_change_in_a_canvas_gradebook(canvas):
     assert "sheet itself" in canvas.xorkit("export", sheet, "-o", sheet, code=1).stderr
 
 
+def test_a_gradebook_that_another_tool_has_saved_is_read(canvas):
+    sheet = "Student,ID,SIS Login ID,03-backprop（2）\nPunkte,,,27.0\n001,1.0,s001,{}\n"
+    canvas.xorkit("export", put(canvas, "g.csv", sheet.format("")), code=1)
+    assert (canvas.root / "outbox/g-filled.csv").read_text() == sheet.format("27.00")
+
+
 def test_a_column_is_named_where_none_or_two_fit(canvas):
     for old, new in ("03-backprop", "Homework"), ("Essay", "03-backprop quiz"):
         sheet = put(canvas, "grades.csv", CANVAS.format("", "", "").replace(old, new))

@@ -11,7 +11,7 @@ from autograder.lms.origin import Source, origins
 from autograder.lms.sheets import Sheet
 from autograder.units.unit import Unit
 
-_ASSIGNMENT_ID = re.compile(r" ?\(\d+\)$")
+_ASSIGNMENT_ID = re.compile(r" ?[(（]\d+[)）]$")
 
 
 def _spaced(text: str) -> str:

@@ -54,9 +54,10 @@ def fill(
 ) -> int:
     """Returns how many of the unit's marks the sheet now holds."""
     final, known = final_marks(course, database, unit, notes), people(database)
+    sources, listed = origins(course, unit), {(sheet.source, own) for own in sheet.by_id}
     lines = {
         student: _line_of(sheet, known.get(student, Person(student)), origin)
-        for student, origin in origins(course, unit).items()
+        for student, origin in sources.items()
     }
     claims = Counter(line.row.line for line in lines.values() if line)
     examples = (row[c] for row in sheet.below for c in (sheet.maximum, column))
@@ -65,6 +66,11 @@ def fill(
         if student not in final:
             if line and line.row[column]:
                 notes.add(f"The sheet's earlier mark stays in {unit}", student)
+        elif line is None and sources[student].who in listed:
+            notes.problems.append(
+                f"{student} has another name in the sheet than in the download, so {unit} wasn't "
+                "filled. If the name has changed, download the submissions and collect again."
+            )
         elif line is None:
             notes.problems.append(
                 f"{student} has a mark for {unit}, but no row in the sheet. If they are in the "

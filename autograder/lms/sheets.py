@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from autograder.course.errors import XorkitError
@@ -79,7 +80,7 @@ class Sheet:
         A worksheet may cover one group only, so participants that it lacks don't count against it.
         """
         shared = [o for o in found if o.source == self.source and o.id in self.by_id]
-        return sum(bool(self.participant(origin)) for origin in shared) * 2 > len(shared)
+        return sum(bool(self.participant(origin)) for origin in shared) * 2 >= max(len(shared), 1)
 
 
 def read_sheet(path: Path) -> Sheet:
@@ -124,21 +125,29 @@ def _logins(sheet: Sheet, row: Row) -> list[str]:
     return [row[sheet.column(name)] for name in _LOGINS]
 
 
+def _canvas_id(cell: str) -> str:
+    """A tool that took the column for numbers may have written 101 as 101.0."""
+    found = re.fullmatch(r"([0-9]+)([.,]0{1,2})?", cell)
+    return found[1] if found else ""
+
+
 def _canvas(sheet: Sheet) -> bool:
     ids, name = sheet.column("id"), sheet.column("student", "lastname")
     if ids is None or name is None:
         return False
-    sheet.points = next((r for r in sheet.below if r[name].lower() == "points possible"), None)
-    if not sheet.points and sheet.column("sisloginid") is None:
+    labelled = next((r for r in sheet.below if r[name].lower() == "points possible"), None)
+    if not labelled and sheet.column("sisloginid") is None:
         return False
+    above = takewhile(lambda row: not _canvas_id(row[ids]), sheet.below)
+    sheet.points = labelled or next((row for row in above if any(map(number, row.cells))), None)
     sheet.source = Source.CANVAS
     for row in sheet.below:
-        if re.fullmatch("[0-9]+", row[ids]):
-            person = _person(sheet, row, row[ids], name)._replace(lms_user_id=row[ids])
+        if user := _canvas_id(row[ids]):
+            person = _person(sheet, row, user, name)._replace(lms_user_id=user)
             if not person.first_name:
                 last, _, first = person.last_name.partition(", ")
                 person = person._replace(first_name=first, last_name=last)
-            sheet.lines.append(Line(row, person, (*_logins(sheet, row), row[ids])))
+            sheet.lines.append(Line(row, person, (*_logins(sheet, row), user)))
         elif row[ids] and row[name] and row is not sheet.points:
             raise sheet.table.error(row, f"'{row[ids]}' isn't a Canvas id. Download it again.")
     return True
@@ -191,5 +200,5 @@ def _roster(sheet: Sheet) -> bool:
             continue
         if not person.id:
             raise sheet.table.error(row, f"'{sheet.header[ids]}' is empty. Add the student's id.")
-        sheet.lines.append(Line(row, person._replace(lms_user_id=row[canvas])))
+        sheet.lines.append(Line(row, person._replace(lms_user_id=_canvas_id(row[canvas]))))
     return True

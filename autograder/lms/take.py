@@ -33,7 +33,9 @@ class Taker:
             contents = Contents(attempt.entries, self.unit.files)
             if attempt.time:
                 contents.others = [path for path in contents.others if path not in _STAMPS]
-            origin = self._keep(student, attempt.origin, contents)
+            parts = attempt.origin.source, attempt.origin.attachment, contents.digest()
+            name = attempt.origin.attempt or "-".join(str(part) for part in parts if part)
+            origin = replace(attempt.origin, attempt=name)
             label = f"{student}: {', '.join(contents.notebooks) or 'no notebook'}"
             if attempt.time:
                 label += f", {self._schedule.local(attempt.time)}"
@@ -43,19 +45,17 @@ class Taker:
                     "and collect again",
                     label,
                 )
-                continue
-            if settled or not self._settle(student, origin, attempt.time, contents):
-                self.notes.add("Not taken, as a later attempt counts. Kept in attempts/", label)
-            settled = True
+            else:
+                if settled or not self._settle(student, origin, attempt.time, contents):
+                    self.notes.add("Not taken, as a later attempt counts. Kept in attempts/", label)
+                settled = True
+            # Last, so that an attempt in attempts/ is one that has been dealt with.
+            if contents.files and not (folder := self._attempts(student) / name).exists():
+                kept = {safe: contents.files[path] for safe, path in flat(contents.files).items()}
+                files.replace_tree(folder, kept)
 
-    def _keep(self, student: str, origin: Origin, contents: Contents) -> Origin:
-        parts = origin.source, origin.attachment, contents.digest()
-        name = origin.attempt or "-".join(str(part) for part in parts if part)
-        folder = self.course.work("attempts", student, self.unit.id) / name
-        if contents.files and not folder.exists():
-            kept = {name: contents.files[path] for name, path in flat(contents.files).items()}
-            files.replace_tree(folder, kept)
-        return replace(origin, attempt=name)
+    def _attempts(self, student: str) -> Path:
+        return self.course.work("attempts", student, self.unit.id)
 
     def _settle(
         self, student: str, origin: Origin, time: datetime | None, contents: Contents
@@ -65,7 +65,9 @@ class Taker:
         current, had_time = read_origin(folder), None
         with suppress(UnusableError):
             had_time = handed_in(folder)
-        if current.attempt == origin.attempt:  # a TA may have repaired it, so the notebook stays
+        by_hand = folder.exists() and not current.source and not had_time
+        seen = (self._attempts(student) / origin.attempt).exists()
+        if current.attempt == origin.attempt or (by_hand and seen):  # a TA's repair stays
             origin = replace(origin, file=current.file)
             files.write(folder / ORIGIN, origin.dumps())  # the LMS may have lifted its late flag
         elif time and time == had_time and not current.source:  # `nbgrader collect` took it
@@ -98,7 +100,7 @@ class Taker:
         if origin.attachment and current.attachment not in (0, origin.attachment):
             return origin.attachment < current.attachment
         # With no order to go by, an attempt that was replaced once is the older.
-        replaced = self.course.work("attempts", student, self.unit.id).glob(f"{_REPLACED}*")
+        replaced = self._attempts(student).glob(f"{_REPLACED}*")
         return any(read_origin(folder).attempt == origin.attempt for folder in replaced)
 
     def _install(self, student: str, origin: Origin, contents: Contents) -> str:
@@ -120,7 +122,7 @@ class Taker:
         return chosen
 
     def _set_aside(self, student: str, folder: Path) -> None:
-        attempts = self.course.work("attempts", student, self.unit.id)
+        attempts = self._attempts(student)
         attempts.mkdir(parents=True, exist_ok=True)
         shutil.move(folder, attempts / f"{_REPLACED}{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}")
         self.notes.add("Replaced by another attempt. What was there is in attempts/", student)
