@@ -24,6 +24,11 @@ def configure(config: Any, config_file: str) -> None:
 
     config.Autograde.pre_convert_hook = _use_the_units_name
     config.Autograde.exporter_class = plugins.Unread
+    # Otherwise nbgrader copies the self-check into every student's autograded folder.
+    config.Autograde.exclude_overwriting = {
+        folder.name: [str(path.relative_to(folder)) for path in folder.rglob("*")]
+        for folder in course.root.glob("source/*")
+    }
     config.Autograde.sanitize_preprocessors = []
     config.Autograde.autograde_preprocessors = [
         plugins.Judge,

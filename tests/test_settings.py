@@ -77,5 +77,5 @@ def test_a_mistake_gets_its_key_its_line_and_a_remedy(load, text, said):
 
 @pytest.mark.parametrize("zone", ["PST", "EST", "America/Los_Angles", "+0100"])
 def test_only_iana_zones_are_taken(load, zone):
-    with pytest.raises(XorkitError, match="line 2: timezone: .* isn't an IANA time zone"):
+    with pytest.raises(XorkitError, match=r"line 2: timezone: .* isn't an IANA time zone"):
         load(f"id: c\ntimezone: {zone}")

@@ -69,7 +69,11 @@ def _walk(expected: Any, actual: Any, label: str, names: tuple[str, ...] | None)
         if not (plain or isinstance(actual, list | tuple)):
             raise ContractError("wrong-type", f"{label} is {_describe(actual)}, not {wanted}.")
         if len(actual) != len(expected):
-            raise ContractError("wrong-length", f"{label} is {_describe(actual)}, not {wanted}.")
+            looped = isinstance(actual, list) and not names
+            advice = "\nLook at where its loop starts, ends and returns." * looped
+            raise ContractError(
+                "wrong-length", f"{label} is {_describe(actual)}, not {wanted}.{advice}"
+            )
         for item, given, part in zip(expected, actual, parts, strict=True):
             yield from _walk(item, given, part, None)
     elif (array := _numbers(actual)) is not None:
@@ -141,7 +145,12 @@ def how_shapes_differ(want: tuple[int, ...], have: tuple[int, ...]) -> tuple[str
     if long_want == long_have:
         return "extra-axis", "It has an extra axis of length 1."
     if len(want) == len(have) == 1:
-        return "wrong-length", f"It has {have[0]} entries where {want[0]} are due."
+        advice = {
+            1: "Is the list restarted or returned inside the loop, or not filled on every pass?",
+            want[0] - 1: "It is one short. Look at where the loop starts and ends.",
+            want[0] + 1: "It has one too many. Look at the loop's end, and at what follows it.",
+        }
+        return "wrong-length", advice.get(have[0], "Does each pass add exactly one entry?")
     if len(want) == len(have) and all(w in (1, h) for w, h in zip(want, have, strict=True)):
         axis = next(i for i in range(len(want)) if want[i] != have[i])
         return "axis-not-reduced", (

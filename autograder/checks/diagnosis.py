@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 
 from .compare import Comparison, off
-from .nudge import dependence
+from .nudge import ignored_input
 from .relations import Evidence, exact_relation, pattern
-from .runner import Runner, StoppedError
+from .runner import Runner
 from .signatures import matching
 from .spec import StepSpec, UnitSpec
-from .text import listed
 from .verdict import Cause
 
 
@@ -51,12 +50,14 @@ def general_cause(
     label, comparison = first_wrong(found)
     evidence = Evidence(unit, step, found, label)
     exact = exact_relation(evidence)
-    if exact and exact.mistake in ("non-finite", "constant", "input-returned"):
+    if exact and exact.mistake == "non-finite" and np.isfinite(evidence.actual).mean() > 0.5:
+        exact = None if mutant_cause(step, found, stage) else exact
+    elif exact and exact.mistake in ("non-finite", "constant", "input-returned"):
         return exact  # too many different slips end in these numbers
     mutant = mutant_cause(step, found, stage)
     if exact and mutant and "|" not in str(mutant.mistake):
         exact = Cause(exact.mistake, f"{exact.text}\n{mutant.text}")
-    cause = exact or mutant or _ignored_input(step, label, runner) or pattern(evidence)
+    cause = exact or mutant or ignored_input(step, label, runner) or pattern(evidence)
     right = [k for k in comparison.expected if not any(k in c.wrong for c in found)]
     if not right:
         return cause or Cause(None, "")
@@ -68,31 +69,6 @@ def general_cause(
     if cause:
         return Cause(cause.mistake, f"{cause.text}\n{where}")
     return Cause(f"first-wrong:{label}", where)
-
-
-def _ignored_input(step: StepSpec, label: str, runner: Runner) -> Cause | None:
-    if not step.depends:
-        return None
-    try:
-        theirs = dependence(step, runner)
-    except (StoppedError, ValueError):
-        return None
-    ignored = [
-        name
-        for name, outputs in step.depends.items()
-        if label in outputs and label not in theirs.get(name, [label])
-    ]
-    # A cache holds values that follow from one another, so any one of them may rightly go unread.
-    instead = [n for n in theirs if label in theirs[n] and label not in step.depends.get(n, [])]
-    caches = {name.partition("[")[0] for name in instead}
-    ignored = [name for name in ignored if name.partition("[")[0] not in caches]
-    if not ignored:
-        return None
-    return Cause(
-        "argument-ignored",
-        f"{label} stays the same when {listed(ignored[:4])} changes, and it shouldn't.\n"
-        "Is it left out, or does a fixed number or an outer variable stand in its place?",
-    )
 
 
 def example_line(step: StepSpec, found: list[Comparison]) -> str:

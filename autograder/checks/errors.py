@@ -1,5 +1,7 @@
 """Explaining an exception in a student's code, with only the student's own lines."""
 
+import re
+
 import numpy as np
 
 from .runner import Failure
@@ -55,6 +57,11 @@ _ADVICE = {
     "module 'numpy' has no": ("no-such-function", "NumPy has nothing of that name."),
     "'list' object has no": ("list-for-array", "That is a Python list, not an array or a dict."),
     "'dict' object has no": ("dict-for-array", "That is a dict. Take the array out of it by key."),
+    "not iterable": ("not-iterable", "A single number can't be looped over. Is range() missing?"),
+    "as a data type": (
+        "shape-not-a-tuple",
+        "A shape is one argument: a tuple, in its own brackets.",
+    ),
     "AxisError": ("no-such-axis", "That array has fewer axes than the line assumes."),
     "IndexError": ("bad-index", "The index doesn't fit what is being indexed."),
 }
@@ -80,8 +87,10 @@ def explain_error(failure: Failure, problems: dict[str, Failure]) -> Cause:
         return Cause("undefined-name", "\n".join([*lines, advice]))
     for phrase, (mistake, advice) in _ADVICE.items():
         if phrase in lines[-1]:
-            if phrase == "matmul" and "," in failure.shapes.partition(")")[2]:
+            if phrase == "matmul" and failure.shapes.count(" is (") > 1:
                 lines.pop()  # NumPy's own text about a gufunc signature helps nobody
+            if phrase == "broadcast" and re.fullmatch(r"[^@]*\*[^@]*", lines[max(-2, -len(lines))]):
+                advice += " A matrix product is @."
             if mistake in ("shapes-do-not-fit", "bad-index", "no-such-axis") and failure.shapes:
                 lines.append(f"On that line, {failure.shapes}.")
             return Cause(mistake, "\n".join([*lines, advice]))

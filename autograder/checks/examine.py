@@ -137,11 +137,12 @@ class Examiner:
 
     def _changed(self, step: StepSpec, found: list[Comparison]) -> Finding | None:
         changed = [n for c in found for n in c.example.args if n in c.outcome.changed]
-        if step.in_place or not changed:
+        changed = [name for name in dict.fromkeys(changed) if name not in step.in_place]
+        if not changed:
             return None
         return Status.CHANGED_ARGUMENT, Cause(
             "argument-changed",
-            f"After the call, {listed(list(dict.fromkeys(changed)))} holds other values.\n"
+            f"After the call, {listed(changed)} holds other values.\n"
             "`x -= ...` and `x[...] = ...` write into the caller's array, even through a\n"
             "copy of the list or dict that holds it. Make a new array instead.",
         )

@@ -7,13 +7,14 @@ import io
 import linecache
 import pickle
 import random
+import re
 import socket
 import sys
 import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -135,21 +136,22 @@ class Executor:
             if frame.f_globals is self.namespace
         ][-3:]
         where = [f"in {frame.f_code.co_name}:  {line}".strip() for frame, line in frames]
+        where = [line for line in where if not re.match(r"in <\w+(comp|expr)>", line)]
         if any(entry.filename == _PASSED_IN for entry in traceback.extract_tb(error.__traceback__)):
             where.append("The function that was passed in can't work with what this gave it.")
-        shapes = _shapes_on(frames[-1][1], dict(frames[-1][0].f_locals)) if frames else ""
+        shapes = _shapes_on(*frames[-1]) if frames else ""
         about = getattr(error, "name", None) if isinstance(error, NameError | ImportError) else ""
         text = "".join(traceback.format_exception_only(error)[-1:]).partition(": ")[2].strip()
         return [type(error).__name__, text[:300], about or "", "\n".join(where), shapes]
 
 
-def _shapes_on(line: str, variables: Namespace) -> str:
+def _shapes_on(frame: FrameType, line: str) -> str:
     """The shapes of the arrays named on a line of code, such as "X is (7, 3)"."""
     try:
         nodes = list(ast.walk(ast.parse(line)))
     except SyntaxError:
         return ""
-    shapes = {}
+    shapes, variables = {}, {**frame.f_globals, **frame.f_locals}
     for node in sorted(nodes, key=lambda node: getattr(node, "col_offset", 0)):
         match node:
             case ast.Name(name, ast.Load()):
@@ -159,7 +161,8 @@ def _shapes_on(line: str, variables: Namespace) -> str:
             case _:
                 continue
         if isinstance(value, np.ndarray):
-            shapes[ast.unparse(node)] = value.shape
+            outer = "" if name in frame.f_locals else " (from outside the function)"
+            shapes[ast.unparse(node) + outer] = value.shape
     return ", ".join(f"{name} is {shape}" for name, shape in shapes.items())
 
 

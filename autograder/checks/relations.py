@@ -3,6 +3,8 @@
 A relation is reported only if it holds on every example, so what it says is true of the numbers.
 """
 
+# ruff: noqa: B023  (each lambda is called before its loop moves on)
+
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -60,7 +62,11 @@ def _case(unit: UnitSpec, found: Comparison, label: str) -> Case:
         for size, length in zip(dimensions(unit, name, array.ndim), array.shape, strict=False):
             if size in unit.sizes:
                 scalars[f"{size} ({unit.sizes[size]})"] = length
-    scalars |= {name: float(array) for name, array in arguments.items() if not array.ndim}
+    scalars |= {
+        name: float(array)
+        for name, array in arguments.items()
+        if not array.ndim and name not in unit.sizes
+    }
     return Case(found.expected[label], found.actual[label], given, scalars)
 
 
@@ -72,12 +78,12 @@ def _degenerate(e: Evidence) -> Iterator[Cause]:
             "that isn't positive, a division by zero, or an overflow.",
         )
     elif np.ptp(e.actual) == 0 and np.ptp(e.expected) > 0:
-        yield Cause("constant", f"{e.label} is {e.actual[0]:g} everywhere, whatever the input.")
+        yield Cause("constant", f"{e.label} is {e.actual[0]:g} on every example.")
 
 
 def _copied(e: Evidence) -> Iterator[Cause]:
     for name in e.cases[0].given:
-        if e.is_always(lambda c, name=name: c.given[name]):  # type: ignore[misc]
+        if e.is_always(lambda c: c.given[name]):
             if name.startswith("the argument"):
                 yield Cause("input-returned", f"{e.label} is just {name}, unchanged.")
             else:
@@ -106,9 +112,15 @@ def _scaled(e: Evidence) -> Iterator[Cause]:
                 "A division by it is extra, as with a mean for a sum, or a factor is missing",
             ),
         ):
-            if e.is_always(lambda c, n=name, p=power: c.expected * c.scalars[n] ** p):  # type: ignore[misc]
+            if e.is_always(lambda c: c.expected * c.scalars[name] ** power):
                 text = f"{e.label} is the expected value {relation} {name}.\n{advice}."
                 yield Cause("off-by-size", text)
+            # The one value for which it is right, if the code has that value written into it.
+            for fixed in {c.scalars.get(name, 0) for c in e.cases if not e.off(c).any()}:
+                if e.is_always(lambda c: c.expected * (c.scalars[name] / fixed) ** power):
+                    yield Cause(
+                        "size-fixed", f"{e.label} is computed as if {name} were always {fixed:g}."
+                    )
     peak = np.abs(e.expected).argmax()
     factor, shift = e.actual[peak] / e.expected[peak], e.actual[peak] - e.expected[peak]
     if e.expected.size > 2 and e.is_always(lambda c: c.expected * factor):
@@ -143,7 +155,7 @@ _TRANSFORMS: list[tuple[str, str, Callable[[Array], Any]]] = [
 
 def _transformed(e: Evidence) -> Iterator[Cause]:
     for mistake, text, transform in _TRANSFORMS:
-        if e.is_always(lambda c, f=transform: f(c.expected)):  # type: ignore[misc]
+        if e.is_always(lambda c: transform(c.expected)):
             yield Cause(mistake, f"{e.label} is {text}.")
 
 
@@ -159,8 +171,14 @@ _TERMS: list[tuple[str, str, Callable[[Array, Array], Any]]] = [
 def _one_term(e: Evidence) -> Iterator[Cause]:
     for name in e.cases[0].given:
         for mistake, text, combine in _TERMS:
-            if e.is_always(lambda c, n=name, f=combine: f(c.expected, c.given[n])):  # type: ignore[misc]
+            if e.is_always(lambda c: combine(c.expected, c.given[name])):
                 yield Cause(mistake, f"{e.label} is the expected value {text.format(name)}.")
+        for size in e.cases[0].scalars:
+            if e.is_always(lambda c: c.expected + (c.scalars[size] - 1) * c.given[name]):
+                text = (
+                    f"In {e.label}, {name} is added {size} times. Is that inside a loop or a sum?"
+                )
+                yield Cause("term-repeated", text)
 
 
 def _rearranged(e: Evidence) -> Iterator[Cause]:
@@ -206,13 +224,35 @@ def _partly_right(e: Evidence) -> Iterator[Cause]:
         )
 
 
+def _special_case(e: Evidence) -> Iterator[Cause]:
+    """What sets apart the examples on which it is right."""
+    right = [case for case in e.cases if not e.off(case).any()]
+    if not right or len(e.wrong) < 2 or not np.any(e.expected * 64 % 1):
+        return
+    shared = {
+        name: value
+        for name, value in right[0].scalars.items()
+        if all(case.scalars.get(name) == value for case in right)
+        and all(case.scalars.get(name) != value for case in e.wrong)
+    }
+    if single := [name for name, value in shared.items() if value == 1]:
+        yield Cause(
+            "right-for-one",
+            f"{e.label} is right when {' or '.join(single[:2])} is 1, and wrong for more.\n"
+            "Look at how several are combined, or at what one pass of a loop hands to the next.",
+        )
+
+
 def exact_relation(evidence: Evidence) -> Cause | None:
     """A relation that accounts for every number."""
+    gaps = np.concatenate([case.expected[evidence.off(case)] for case in evidence.wrong])
+    if len(np.unique(gaps)) < 3 and not np.any(gaps * 64 % 1):
+        return _first(evidence, _degenerate)  # a few counts or labels fit many relations by chance
     return _first(evidence, _degenerate, _copied, _scaled, _transformed, _one_term, _rearranged)
 
 
 def pattern(evidence: Evidence) -> Cause | None:
-    return _first(evidence, _partly_right)
+    return _first(evidence, _partly_right, _special_case)
 
 
 def _first(evidence: Evidence, *finders: Callable[[Evidence], Iterator[Cause]]) -> Cause | None:

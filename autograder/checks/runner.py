@@ -120,14 +120,16 @@ class LocalRunner(Runner):
     def request(self, seconds: float, method: str, *arguments: Any) -> Any:
         alarm = _Alarm(seconds)
         try:
-            alarm.start()
-            return wire.loads(wire.dumps(getattr(self._executor, method)(*arguments)))
+            try:
+                alarm.start()
+                return wire.loads(wire.dumps(getattr(self._executor, method)(*arguments)))
+            finally:
+                alarm.cancelled.set()
+                alarm.join()  # so that a last interrupt lands here, and not in the caller
         except KeyboardInterrupt:
             if alarm.rang:
                 raise timed_out(seconds) from None
             raise
-        finally:
-            alarm.cancelled.set()
 
 
 class _Alarm(threading.Thread):

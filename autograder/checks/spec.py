@@ -42,7 +42,7 @@ class StepSpec:
     returns: str | tuple[str, ...] = "the result"
     rtol: float = 1e-6
     atol: float = 1e-9
-    in_place: bool = False
+    in_place: tuple[str, ...] = ()
     histories: tuple[str, ...] = ()
     long: bool = False
     rule: str = ""

@@ -57,8 +57,8 @@ def _around(root: Path, private: set[Path]) -> Iterator[Path]:
             yield from _around(child, private)
 
 
-class Confinement:
-    """Prepared once in the fork server. Applying it to a child then takes two system calls."""
+class FileRules:
+    """Prepared once in the fork server, and applied in each child."""
 
     def __init__(self, private: list[Path], scratch: Path) -> None:
         from landlock import FSAccess as Access
@@ -80,11 +80,20 @@ class Confinement:
         self._files.allow(os.devnull, rules=writing)
         making = Access.MAKE_REG | Access.MAKE_DIR | Access.REMOVE_FILE | Access.REMOVE_DIR
         self._files.allow(scratch, rules=writing | making | Access.READ_DIR)
+
+    def apply(self) -> None:
+        self._files.apply()
+
+
+class CallFilter:
+    """Compiled once in the fork server, and applied in each child."""
+
+    def __init__(self) -> None:
         self._filter = _system_call_filter()
         self._prctl = ctypes.CDLL(None, use_errno=True).prctl
 
     def apply(self) -> None:
-        self._files.apply()
+        self._prctl(38, 1, 0, 0, 0)  # PR_SET_NO_NEW_PRIVS
         code = ctypes.create_string_buffer(self._filter)
         program = struct.pack("HP", len(self._filter) // 8, ctypes.addressof(code))
         if self._prctl(22, 2, program, 0, 0):  # PR_SET_SECCOMP, SECCOMP_MODE_FILTER

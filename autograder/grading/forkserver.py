@@ -21,10 +21,12 @@ import numpy.random  # noqa: F401
 
 from autograder.checks.child import die_with_parent, limit_memory
 from autograder.checks.execute import serve
-from autograder.grading.confine import Confinement
+from autograder.grading.confine import CallFilter, FileRules
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_OPEN_FILES = 64
+
+Confinement = list[FileRules | CallFilter]
 
 
 def main(options: dict[str, Any]) -> None:
@@ -45,7 +47,8 @@ def _run(control: socket.socket, scratch: Path, options: dict[str, Any]) -> None
         os.chown(scratch, options["user"], options["user"])
     try:
         private = [Path(path) for path in options["private"]]
-        confinement = Confinement(private, scratch) if options["confine"] else None
+        confinement: Confinement = [FileRules(private, scratch)] if options["files"] else []
+        confinement += [CallFilter()] if options["calls"] else []
         if not (trial := os.fork()):
             _enter(None, scratch, confinement, options)
         if os.waitpid(trial, 0)[1]:
@@ -70,7 +73,7 @@ def _run(control: socket.socket, scratch: Path, options: dict[str, Any]) -> None
 
 
 def _enter(
-    channel: int | None, scratch: Path, confinement: Confinement | None, options: dict[str, Any]
+    channel: int | None, scratch: Path, confinement: Confinement, options: dict[str, Any]
 ) -> NoReturn:
     """Become a sandbox. No student code runs unless every line before `serve` succeeds."""
     try:
@@ -89,8 +92,8 @@ def _enter(
             resource.setrlimit(resource.RLIMIT_NPROC, (0, 0))  # nothing may outlive it
         die_with_parent()
         connection = None if channel is None else socket.socket(fileno=channel)
-        if confinement:
-            confinement.apply()
+        for layer in confinement:
+            layer.apply()
         if connection:
             serve(connection)
         os._exit(0)

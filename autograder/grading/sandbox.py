@@ -44,6 +44,14 @@ class Isolation(Enum):
     OFF = "off"
 
 
+# In turn, until one works: whether to apply Landlock, and whether to apply seccomp.
+_ATTEMPTS = {
+    Isolation.REQUIRED: [(True, True)],
+    Isolation.IF_AVAILABLE: [(True, True), (False, True), (False, False)],
+    Isolation.OFF: [(False, False)],
+}
+
+
 class _Sandboxed(Process):
     def __init__(self, control: socket.socket, scratch: str) -> None:
         self._control, self._scratch = control, scratch
@@ -83,11 +91,13 @@ class Sandbox:
 
     def __enter__(self) -> Self:
         self._server: subprocess.Popen[bytes] | None = None
+        self.confined = False
         problem = "the sandbox needs Linux"
         if sys.platform == "linux":
-            problem = self._start(confine=self.isolation is not Isolation.OFF)
-            if problem and self.isolation is Isolation.IF_AVAILABLE:
-                problem = self._start(confine=False)
+            for files, calls in _ATTEMPTS[self.isolation]:
+                if not (problem := self._start(files, calls)):
+                    self.confined = files and calls
+                    break
             if problem and self.isolation is not Isolation.REQUIRED:
                 raise XorkitError(f"No process could be started for the code: {problem}.")
         if problem and self.isolation is Isolation.REQUIRED:
@@ -98,7 +108,7 @@ class Sandbox:
             )
         return self
 
-    def _start(self, confine: bool) -> str:
+    def _start(self, files: bool, calls: bool) -> str:
         """Start the fork server, and return what went wrong, if anything."""
         course = self.course
         private = [PACKAGE, STARTER, course.root, course.exchange]
@@ -114,7 +124,8 @@ class Sandbox:
             "private": list(map(str, private)),
             "temporary": tempfile.gettempdir(),
             "memory_mb": course.settings.limits.memory_mb,
-            "confine": confine,
+            "files": files,
+            "calls": calls,
             "user": self.user,
         }
         with theirs:

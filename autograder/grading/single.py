@@ -38,5 +38,7 @@ def grade_file(course: Course, path: Path, isolation: Isolation) -> tuple[Unit, 
     work = open_work(notebook, unit.spec)
     with Sandbox(course, isolation) as sandbox:
         result = Judge(unit, course.stored_secret() or "self-study").grade(work, sandbox.launch)
+    if not sandbox.confined:
+        result.notes.append("Its code ran without the sandbox, with your own access to files.")
     steps = {s.name: StepMark(s.points, result.scores[s.name]) for s in unit.spec.steps}
     return unit, Mark(Person(path.stem), unit.id, State.GRADED, result=result, steps=steps)

@@ -88,11 +88,16 @@ def _signatures(spec: StepSpec, step: Step, reference: Reference) -> list[Signat
             group = next((g for g in groups if same_numbers(spec, g[0].numbers, numbers)), None)
             if group is None:
                 groups.append([found])
-            elif all(found.text != other.text for other in group):
+            elif all(_slip(found) != _slip(other) for other in group):
                 group.append(found)
     # Numbers that a declared mistake or three different slips give would name no single cause.
     telling = [group for group in groups[len(declared) :] if len(group) <= 2]
     return declared + [signature for group in telling for signature in group]
+
+
+def _slip(signature: Signature) -> str:
+    """What went wrong, whichever line it was in."""
+    return signature.text.partition(", in ")[0]
 
 
 def mutants_of(spec: StepSpec, reference: Reference) -> Iterator[Mutant]:

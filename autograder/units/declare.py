@@ -47,7 +47,8 @@ class Step:
     edges: Probes | None = None
     rtol: float = 1e-6
     atol: float = 1e-9
-    in_place: bool = False
+    in_place: tuple[str, ...] = ()
+    """The arguments that the function may change."""
     histories: tuple[str, ...] = ()
     """Labels of lists of numbers, whose entries may be arrays of size 1."""
     ignore: tuple[str, ...] = ()

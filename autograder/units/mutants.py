@@ -6,7 +6,7 @@ them to find what the probes miss.
 
 import ast
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 _OPERATORS: dict[type[ast.AST], tuple[str, list[type[ast.operator]]]] = {
@@ -73,6 +73,7 @@ def mutants(body: str, variables: list[str], functions: list[str]) -> Iterator[M
     statements = [node for node in ast.walk(ast.parse(body)) if isinstance(node, ast.stmt)]
     for statement in sorted(statements, key=lambda node: node.lineno):
         for place, root in _expressions(statement):
+            place = "" if _is_lookup(root) else place  # `a1 = cache["a1"]` is no place to point at
             for node in _operands(root):
                 for new, mistake, text in _changes(node, known, functions):
                     yield Mutant(spliced(node, f"({ast.unparse(new)})"), mistake, f"{text}{place}")
@@ -169,6 +170,12 @@ def _changes(node: ast.expr, variables: list[str], functions: list[str]) -> Iter
             yield inner, "transpose-missing", "a transpose is missing"
         case ast.Call():
             yield from _calls(node, functions)
+    if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] not in _PLUMBING:
+        name, rows = ast.unparse(node.func).rpartition(".")[2], _parse(f"len({variables[0]})")
+        yield ast.UnaryOp(ast.USub(), node), "sign-flipped", f"the result of {name} has a minus"
+        for operator, verb in (ast.Div(), "divided"), (ast.Mult(), "multiplied"):
+            text = f"the result of {name} is {verb} by the length of `{variables[0]}`"
+            yield ast.BinOp(node, operator, rows), "off-by-size", text
     if (source := ast.unparse(node)) in variables:
         yield ast.Attribute(node, "T"), "stray-transpose", f"`{_short(source)}` is transposed"
         for variable in variables:
@@ -183,10 +190,10 @@ def _arithmetic(node: ast.BinOp) -> Iterator[Change]:
     left, right = node.left, node.right
     symbol, others = _OPERATORS[type(node.op)]
     for other in others:
-        text = f"{_OPERATORS[other][0]} is written where {symbol} belongs"
+        text = f"`{_OPERATORS[other][0]}` is written where `{symbol}` belongs"
         yield ast.BinOp(left, other(), right), "wrong-operator", text
     if symbol in "-/@":
-        text = f"the two sides of {symbol} are the wrong way round"
+        text = f"the two sides of `{symbol}` are the wrong way round"
         yield ast.BinOp(right, node.op, left), "operands-swapped", text
     if symbol == "**":
         yield left, "power-missing", "a power is left out"
@@ -206,6 +213,16 @@ def _arithmetic(node: ast.BinOp) -> Iterator[Change]:
             "brackets",
             brackets,
         )
+
+
+def _moved_out(argument: ast.BinOp, call: Callable[[ast.expr], ast.expr]) -> Iterator[ast.expr]:
+    """f(a - b + c) as f(a - b) + c, and as a - f(b + c)."""
+    yield ast.BinOp(call(argument.left), argument.op, argument.right)
+    if isinstance(first := argument.left, ast.BinOp):
+        rest = ast.BinOp(first.right, argument.op, argument.right)
+        yield ast.BinOp(first.left, first.op, call(rest))
+    else:
+        yield ast.BinOp(first, argument.op, call(argument.right))
 
 
 def _calls(node: ast.Call, functions: list[str]) -> Iterator[Change]:
@@ -228,6 +245,9 @@ def _calls(node: ast.Call, functions: list[str]) -> Iterator[Change]:
             "applied-twice",
             f"{name} is applied twice",
         )
+    if len(node.args) == 1 and isinstance(node.args[0], ast.BinOp) and not method:
+        for moved in _moved_out(node.args[0], lambda inner: ast.Call(node.func, [inner], [])):
+            yield moved, "brackets", f"part of what belongs inside {name}(...) stands outside it"
     for index in range(len(node.args) - 1):
         swapped = copy.copy(node)
         swapped.args = [

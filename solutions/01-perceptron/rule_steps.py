@@ -187,7 +187,7 @@ perceptron_update = Step(
     points=4,
     probes=probes.update,
     returns=("w", "b"),
-    in_place=True,
+    in_place=("w", "b"),
     properties=[properties.only_mistakes_move_the_line],
     hints=(
         "Predict for this one sample, compare with the target, and move w and b by the result.",

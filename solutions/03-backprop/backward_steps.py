@@ -192,7 +192,7 @@ update = Step(
     "update",
     points=2,
     probes=probes.update,
-    in_place=True,
+    in_place=("params", "grads"),
     properties=[properties.update_goes_against_the_gradient],
     hints=(
         "All four parameters follow the same rule, each with its own gradient.",

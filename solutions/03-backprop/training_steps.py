@@ -15,7 +15,7 @@ train = Step(
     returns=("params", "losses"),
     histories=("losses",),
     atol=1e-5,
-    in_place=True,
+    in_place=("params",),
     properties=[properties.training_can_be_resumed],
     hints=(
         "Call the functions you already have, in a loop. All four moves go inside it.",
@@ -88,7 +88,7 @@ xor_convergence = Step(
     long=True,
     returns=("params", "losses"),
     ignore=("losses",),
-    in_place=True,
+    in_place=("X", "y", "params"),
     rule=rules.learns_xor,
     hints=(
         "There is nothing to write here. This start is known to work, so luck plays no part.",
