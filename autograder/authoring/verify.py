@@ -13,9 +13,9 @@ from autograder.checks.verdict import Verdict
 from autograder.grading.judge import Judge
 from autograder.grading.sandbox import Isolation, Sandbox
 from autograder.student.selfcheck import SelfCheck
-from autograder.units.compile import mutants_of
 from autograder.units.declare import Edit, Manual, Step
 from autograder.units.folder import authors_errors
+from autograder.units.mutants import mutants_of
 from autograder.units.simulate import solved
 from autograder.units.unit import Unit, notebook_bytes
 

@@ -1,5 +1,6 @@
 """The shape contract: does a result have the parts and the shapes that the reference's has?"""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -157,6 +158,8 @@ def how_shapes_differ(want: tuple[int, ...], have: tuple[int, ...]) -> tuple[str
             f"Axis {axis} should have length 1. Either it wasn't summed over, or two "
             "shapes were broadcast together, as a column and a flat array are."
         )
+    if len(have) == 1 and have[0] == math.prod(want):
+        return "flattened", "It has the right number of entries, but has been flattened."
     if len(long_have) < len(long_want):
         return "over-reduced", "An axis has been summed, maximised or indexed away."
     return "wrong-dimension", ""

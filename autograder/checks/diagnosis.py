@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from .compare import Comparison, off
+from .contract import explain_shape, how_shapes_differ
 from .nudge import ignored_input
 from .relations import Evidence, exact_relation, pattern
 from .runner import Runner
@@ -50,7 +51,7 @@ def general_cause(
     label, comparison = first_wrong(found)
     evidence = Evidence(unit, step, found, label)
     exact = exact_relation(evidence)
-    if exact and exact.mistake == "non-finite" and np.isfinite(evidence.actual).mean() > 0.5:
+    if exact and exact.mistake == "non-finite" and np.isfinite(evidence.actual).sum() > 2:
         exact = None if mutant_cause(step, found, stage) else exact
     elif exact and exact.mistake in ("non-finite", "constant", "input-returned"):
         return exact  # too many different slips end in these numbers
@@ -71,6 +72,27 @@ def general_cause(
     return Cause(f"first-wrong:{label}", where)
 
 
+def shape_cause(unit: UnitSpec, step: StepSpec, found: list[Comparison], stage: str) -> Cause:
+    # Of the examples that show the earliest wrong output, take one whose sizes tell most.
+    def telling(comparison: Comparison) -> tuple[int, int]:
+        label = comparison.misshapen[0]
+        sizes = {*comparison.expected[label].shape, *comparison.actual[label].shape}
+        return list(comparison.expected).index(label), -min(len(sizes - {1}), 2)
+
+    shown = min((comparison for comparison in found if comparison.misshapen), key=telling)
+    label = shown.misshapen[0]
+    expected, actual = shown.expected[label], shown.actual[label]
+    mistake, text = how_shapes_differ(expected.shape, actual.shape)
+    for other, values in shown.expected.items():
+        if values.shape == actual.shape and np.ptp(values) and np.allclose(values, actual):
+            mistake = "outputs-mixed-up"
+            text = f"It holds the values of {other}. Do they share a name, or a dict?"
+    mutant = mutant_cause(step, found, stage)
+    cause = known_cause(step, found, stage) or Cause(mistake, mutant.text if mutant else text)
+    head, *lines = explain_shape(unit, label, expected, actual)
+    return Cause(cause.mistake, "\n".join([head + _on(shown), *lines, cause.text]).strip())
+
+
 def example_line(step: StepSpec, found: list[Comparison]) -> str:
     """One wrong number beside the expected one."""
     label, comparison = first_wrong(found)
@@ -79,10 +101,10 @@ def example_line(step: StepSpec, found: list[Comparison]) -> str:
     yours, right = actual[index], expected[index]
     digits = next((n for n in range(4, 12) if f"{yours:.{n}g}" != f"{right:.{n}g}"), 12)
     where = f"{label}{' at ' * (' ' in label)}{list(index)}" if index else label
-    return f"{where}:  yours {yours:.{digits}g}   expected {right:.{digits}g}{on(comparison)}"
+    return f"{where}:  yours {yours:.{digits}g}   expected {right:.{digits}g}{_on(comparison)}"
 
 
-def on(comparison: Comparison) -> str:
+def _on(comparison: Comparison) -> str:
     """Which example this was, in brackets."""
     args = comparison.example.args
     note = comparison.example.note or ", ".join(

@@ -45,6 +45,7 @@ _ADVICE = {
         "wrong-unpacking",
         "The names left of = don't match what is on the right.",
     ),
+    "method' object": ("not-called", "A method is named but not called. Is its () missing?"),
     "NoneType": ("none-used", "A value here is None. Does the function that made it return it?"),
     "'str' object is not callable": (
         "name-for-function",
@@ -90,8 +91,8 @@ def explain_error(failure: Failure, problems: dict[str, Failure]) -> Cause:
             if phrase == "matmul" and failure.shapes.count(" is (") > 1:
                 lines.pop()  # NumPy's own text about a gufunc signature helps nobody
             if phrase == "broadcast" and re.fullmatch(r"[^@]*\*[^@]*", lines[max(-2, -len(lines))]):
-                advice += " A matrix product is @."
+                advice += " If you mean a matrix product, write @."
             if mistake in ("shapes-do-not-fit", "bad-index", "no-such-axis") and failure.shapes:
-                lines.append(f"On that line, {failure.shapes}.")
+                lines.append(f"Here, {failure.shapes}.")
             return Cause(mistake, "\n".join([*lines, advice]))
     return Cause(None, "\n".join(lines))

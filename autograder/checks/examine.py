@@ -7,8 +7,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from .compare import Comparison, compare, rebuilt
-from .contract import explain_shape, how_shapes_differ
-from .diagnosis import example_line, general_cause, known_cause, mutant_cause, on
+from .diagnosis import example_line, general_cause, known_cause, mutant_cause, shape_cause
 from .errors import explain_error
 from .execute import quietly
 from .runner import Failure, Runner, StoppedError
@@ -77,8 +76,8 @@ class Examiner:
             return self._error(step, failed.outcome.error, found, stage)
         if breach := next((c.breach for c in found if c.breach), None):
             return Status.WRONG_SHAPE, breach.cause
-        if misshapen := [comparison for comparison in found if comparison.misshapen]:
-            return Status.WRONG_SHAPE, self._shape(step, misshapen, found, stage)
+        if any(comparison.misshapen for comparison in found):
+            return Status.WRONG_SHAPE, shape_cause(self.unit, step, found, stage)
         if rule:
             return self._by_rule(step, getattr(self.rules, rule), found)
         if not any(comparison.wrong for comparison in found):
@@ -106,25 +105,6 @@ class Examiner:
             cause = Cause(cause.mistake, f"{cause.text}\n{advice}")
         return Status.ERROR, cause
 
-    def _shape(
-        self, step: StepSpec, misshapen: list[Comparison], found: list[Comparison], stage: str
-    ) -> Cause:
-        # Of the examples that show the earliest wrong output, take one whose sizes tell most.
-        def telling(comparison: Comparison) -> tuple[int, int]:
-            label = comparison.misshapen[0]
-            sizes = {*comparison.expected[label].shape, *comparison.actual[label].shape}
-            return list(comparison.expected).index(label), -min(len(sizes - {1}), 2)
-
-        shown = min(misshapen, key=telling)
-        label = shown.misshapen[0]
-        expected, actual = shown.expected[label], shown.actual[label]
-        head, *lines = explain_shape(self.unit, label, expected, actual)
-        cause = known_cause(step, found, stage)
-        if not cause:
-            mistake, text = how_shapes_differ(expected.shape, actual.shape)
-            cause = Cause(mistake, (mutant_cause(step, found, stage) or Cause(None, text)).text)
-        return Cause(cause.mistake, "\n".join([head + on(shown), *lines, cause.text]).strip())
-
     def _by_rule(self, step: StepSpec, rule: Rule, found: list[Comparison]) -> Finding | None:
         runs = [(c.example.args, rebuilt(c.example.expected[0], c.actual)) for c in found]
         with quietly():
@@ -143,8 +123,8 @@ class Examiner:
         return Status.CHANGED_ARGUMENT, Cause(
             "argument-changed",
             f"After the call, {listed(changed)} holds other values.\n"
-            "`x -= ...` and `x[...] = ...` write into the caller's array, even through a\n"
-            "copy of the list or dict that holds it. Make a new array instead.",
+            "`x -= ...`, `x[...] = ...` and methods such as pop write into the caller's data,\n"
+            "even through a copy of the list or dict that holds it. Make a new value instead.",
         )
 
     def _edges(self, step: StepSpec) -> Finding | None:

@@ -24,6 +24,7 @@ from .reach import reach
 
 Namespace = dict[str, Any]
 MAX_PRINTED = 400
+_OUTER = " (not an argument, but from outside the function)"
 _PASSED_IN = "<argument>"
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
@@ -68,7 +69,7 @@ def _same(before: Any, after: Any) -> bool:
             and (before.tobytes() == after.tobytes() or np.allclose(before, after, 1e-12, 1e-12))
         )
     if isinstance(before, dict):
-        return all(key in after and _same(item, after[key]) for key, item in before.items())
+        return before.keys() == after.keys() and all(_same(before[k], after[k]) for k in before)
     if isinstance(before, list | tuple):
         return len(before) == len(after) and all(map(_same, before, after))
     return isinstance(before, wire.Expr) or bool(np.all(before == after))
@@ -139,18 +140,20 @@ class Executor:
         where = [line for line in where if not re.match(r"in <\w+(comp|expr)>", line)]
         if any(entry.filename == _PASSED_IN for entry in traceback.extract_tb(error.__traceback__)):
             where.append("The function that was passed in can't work with what this gave it.")
-        shapes = _shapes_on(*frames[-1]) if frames else ""
+        last = _shapes_on(*frames[-1]) if frames else []
+        outer = (part for frame in frames[:-1] for part in _shapes_on(*frame) if _OUTER in part)
+        shapes = ", ".join([*last, *outer])
         about = getattr(error, "name", None) if isinstance(error, NameError | ImportError) else ""
         text = "".join(traceback.format_exception_only(error)[-1:]).partition(": ")[2].strip()
         return [type(error).__name__, text[:300], about or "", "\n".join(where), shapes]
 
 
-def _shapes_on(frame: FrameType, line: str) -> str:
+def _shapes_on(frame: FrameType, line: str) -> list[str]:
     """The shapes of the arrays named on a line of code, such as "X is (7, 3)"."""
     try:
         nodes = list(ast.walk(ast.parse(line)))
     except SyntaxError:
-        return ""
+        return []
     shapes, variables = {}, {**frame.f_globals, **frame.f_locals}
     for node in sorted(nodes, key=lambda node: getattr(node, "col_offset", 0)):
         match node:
@@ -161,9 +164,9 @@ def _shapes_on(frame: FrameType, line: str) -> str:
             case _:
                 continue
         if isinstance(value, np.ndarray):
-            outer = "" if name in frame.f_locals else " (from outside the function)"
+            outer = "" if name in frame.f_locals else _OUTER
             shapes[ast.unparse(node) + outer] = value.shape
-    return ", ".join(f"{name} is {shape}" for name, shape in shapes.items())
+    return [f"{name} is {shape}" for name, shape in shapes.items()]
 
 
 def _nothing(*_args: Any, **_options: Any) -> None:

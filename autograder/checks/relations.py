@@ -7,6 +7,7 @@ A relation is reported only if it holds on every example, so what it says is tru
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import permutations, product
 from typing import Any
 
 import numpy as np
@@ -173,12 +174,46 @@ def _one_term(e: Evidence) -> Iterator[Cause]:
         for mistake, text, combine in _TERMS:
             if e.is_always(lambda c: combine(c.expected, c.given[name])):
                 yield Cause(mistake, f"{e.label} is the expected value {text.format(name)}.")
-        for size in e.cases[0].scalars:
+        for size in (name for name in e.cases[0].scalars if "(" in name):
             if e.is_always(lambda c: c.expected + (c.scalars[size] - 1) * c.given[name]):
                 text = (
                     f"In {e.label}, {name} is added {size} times. Is that inside a loop or a sum?"
                 )
                 yield Cause("term-repeated", text)
+
+
+def _term_replaced(e: Evidence) -> Iterator[Cause]:
+    """One term of a sum, perhaps with a scalar factor, is made from the wrong array."""
+    first = e.wrong[0]
+    factors = ["", *(name for name in first.scalars if "(" not in name)]
+    for used, due in permutations([name for name in first.given if first.given[name].ndim], 2):
+        for factor, sign in (
+            product(factors, (1, -1)) if first.given[due].shape == first.expected.shape else ()
+        ):
+            if e.is_always(
+                lambda c: (
+                    c.expected + sign * c.scalars.get(factor, 1) * (c.given[used] - c.given[due])
+                )
+            ):
+                yield Cause("wrong-variable", f"In {e.label}, {used} and {due} are mixed up.")
+
+
+def _capped(e: Evidence) -> Iterator[Cause]:
+    low, high = e.actual.min(), e.actual.max()
+    if (
+        low < high
+        and np.isclose(e.actual, e.expected).mean() > 0.2
+        and len(np.unique(e.expected[e.expected != e.actual])) > 1
+        and e.is_always(lambda c: c.expected.clip(low, high))
+    ):
+        span = [f"below {low:.4g}"] * bool(e.expected.min() < low) + [f"above {high:.4g}"] * bool(
+            e.expected.max() > high
+        )
+        yield Cause(
+            "capped",
+            f"{e.label} never goes {' or '.join(span)}, and is right otherwise.\n"
+            "Look for a clip that is too tight, or a total that is set where it should grow.",
+        )
 
 
 def _rearranged(e: Evidence) -> Iterator[Cause]:
@@ -239,7 +274,7 @@ def _special_case(e: Evidence) -> Iterator[Cause]:
         yield Cause(
             "right-for-one",
             f"{e.label} is right when {' or '.join(single[:2])} is 1, and wrong for more.\n"
-            "Look at how several are combined, or at what one pass of a loop hands to the next.",
+            "So try the smallest case with 2 by hand, and compare each value on the way.",
         )
 
 
@@ -247,8 +282,20 @@ def exact_relation(evidence: Evidence) -> Cause | None:
     """A relation that accounts for every number."""
     gaps = np.concatenate([case.expected[evidence.off(case)] for case in evidence.wrong])
     if len(np.unique(gaps)) < 3 and not np.any(gaps * 64 % 1):
-        return _first(evidence, _degenerate)  # a few counts or labels fit many relations by chance
-    return _first(evidence, _degenerate, _copied, _scaled, _transformed, _one_term, _rearranged)
+        return _first(
+            evidence, _degenerate, _capped
+        )  # a few counts or labels fit many relations by chance
+    return _first(
+        evidence,
+        _degenerate,
+        _copied,
+        _scaled,
+        _transformed,
+        _one_term,
+        _rearranged,
+        _capped,
+        _term_replaced,
+    )
 
 
 def pattern(evidence: Evidence) -> Cause | None:

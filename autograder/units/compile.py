@@ -1,7 +1,5 @@
 """Turning declarations into the plain data that the self-check ships with."""
 
-import ast
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +11,7 @@ from autograder.checks.signatures import EXAMPLES_USED, numbers_of, same_numbers
 from autograder.checks.spec import Example, Signature, StepSpec
 from autograder.units.declare import Manual, Step
 from autograder.units.folder import Declaration, answer_name
-from autograder.units.mutants import Mutant, mutants
+from autograder.units.mutants import mutants_of
 from autograder.units.reference import PUBLIC_SEED, Reference
 
 _MUTANT_SECONDS = 1
@@ -78,7 +76,7 @@ def _signatures(spec: StepSpec, step: Step, reference: Reference) -> list[Signat
         if mistake.text and (numbers := _numbers(spec, reference.edited(spec.target, edit), 60))
     ]
     groups: list[list[Signature]] = [[signature] for signature in declared]
-    for mutant in mutants_of(spec, reference):
+    for mutant in sorted(mutants_of(spec, reference), key=lambda mutant: mutant.rare):
         try:
             numbers = _numbers(spec, reference.edited(spec.target, mutant.body), _MUTANT_SECONDS)
         except (StoppedError, SyntaxError):
@@ -88,7 +86,7 @@ def _signatures(spec: StepSpec, step: Step, reference: Reference) -> list[Signat
             group = next((g for g in groups if same_numbers(spec, g[0].numbers, numbers)), None)
             if group is None:
                 groups.append([found])
-            elif all(_slip(found) != _slip(other) for other in group):
+            elif not mutant.rare and all(_slip(found) != _slip(other) for other in group):
                 group.append(found)
     # Numbers that a declared mistake or three different slips give would name no single cause.
     telling = [group for group in groups[len(declared) :] if len(group) <= 2]
@@ -98,16 +96,3 @@ def _signatures(spec: StepSpec, step: Step, reference: Reference) -> list[Signat
 def _slip(signature: Signature) -> str:
     """What went wrong, whichever line it was in."""
     return signature.text.partition(", in ")[0]
-
-
-def mutants_of(spec: StepSpec, reference: Reference) -> Iterator[Mutant]:
-    solution = reference.solutions[spec.target]
-    args = max((example.args for example in spec.examples), key=len)
-    variables = []
-    for name, value in args.items():
-        keys = value if isinstance(value, dict) else ()
-        variables += [name, *(f"{name}[{key!r}]" for key in keys)]
-    calls = [node for node in ast.walk(ast.parse(solution.body)) if isinstance(node, ast.Call)]
-    unary = [ast.unparse(call.func) for call in calls if len(call.args) == 1 and not call.keywords]
-    functions = [name for name in unary if name.startswith("np.") or name in reference.solutions]
-    return mutants(solution.body, variables, list(dict.fromkeys(functions)))

@@ -259,6 +259,12 @@ bce_loss = Step(
             {" + if_zero": ""},
         ),
         Mistake(
+            "one-term-negative",
+            "Samples of one label have a negative cost. The minus in front covers both terms.",
+            {"if_one + if_zero": "if_one - if_zero"},
+            {"if_one + if_zero": "if_zero - if_one"},
+        ),
+        Mistake(
             "residual-returned",
             "This is prediction minus label for each sample, not their cross-entropy.",
             "return a2 - y",

@@ -1,0 +1,61 @@
+"""One-place changes to a reference solution, each with a description of the slip it stands for.
+
+Their numbers let the diagnosis name mistakes that no author listed, and `verify --mutants` uses
+them to find what the probes miss.
+"""
+
+import ast
+import copy
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.execute import quietly, realise
+from autograder.checks.spec import StepSpec
+from autograder.units.mutants.body import Body, Mutant, Scope
+from autograder.units.mutants.statements import (
+    argument_mutants,
+    expression_mutants,
+    loop_mutants,
+    statement_mutants,
+)
+from autograder.units.reference import Reference
+
+__all__ = ["Mutant", "mutants_of"]
+
+
+def mutants_of(spec: StepSpec, reference: Reference) -> Iterator[Mutant]:
+    body = Body(reference.solutions[spec.target].body)
+    args = max((example.args for example in spec.examples), key=len)
+    values = _variables(getattr(reference.functions, spec.target), args)
+    calls = [node for node in ast.walk(body.tree) if isinstance(node, ast.Call)]
+    unary = [ast.unparse(call.func) for call in calls if len(call.args) == 1 and not call.keywords]
+    scope = Scope(
+        arguments=list(args),
+        keys={name: list(value) for name, value in values.items() if isinstance(value, dict)},
+        functions=[f for f in dict.fromkeys(unary) if f[:3] == "np." or f in reference.solutions],
+    )
+    yield from expression_mutants(body, scope)
+    yield from statement_mutants(body, scope)
+    yield from loop_mutants(body)
+    yield from argument_mutants(body, [n for n, v in args.items() if isinstance(v, np.ndarray)])
+
+
+def _variables(function: Callable[..., Any], args: dict[str, Any]) -> dict[str, Any]:
+    """The function's variables as it returns, which tell what keys its dicts have."""
+    found: dict[str, Any] = {}
+
+    def watch(frame: Any, event: str, _: Any) -> None:
+        if event == "return" and frame.f_code is function.__code__:
+            found.update(frame.f_locals)
+
+    earlier = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        with quietly():
+            function(*map(realise, copy.deepcopy(args).values()))
+    finally:
+        sys.setprofile(earlier)
+    return found | args
