@@ -36,7 +36,7 @@ def compare(step: StepSpec, examples: list[Example], outcomes: list[Outcome]) ->
     """Compare with each accepted reference as a whole, and keep the one that fits best."""
     pairs = list(zip(examples, outcomes, strict=True))
     tries = [
-        [_compare(step, example, outcome, example.expected[choice]) for example, outcome in pairs]
+        [_compare(step, example, outcome, choice) for example, outcome in pairs]
         for choice in range(len(examples[0].expected))
     ]
     return min(tries, key=_misfit) if len(tries) > 1 else tries[0]
@@ -47,18 +47,29 @@ def _misfit(found: list[Comparison]) -> tuple[int, float]:
     return sum(len(c.wrong) for c in found), sum(float(np.abs(gap).max()) for gap in gaps)
 
 
-def _compare(step: StepSpec, example: Example, outcome: Outcome, reference: Any) -> Comparison:
-    expected = leaves(step, reference, reference)
+def _compare(step: StepSpec, example: Example, outcome: Outcome, choice: int) -> Comparison:
+    reference = example.expected[choice]
+    if choice not in example.memo:  # the same for every submission
+        found = leaves(step, reference, reference)
+        example.memo[choice] = found, _joined(found), [array.shape for array in found.values()]
+    expected, joined, shapes = example.memo[choice]
     try:
         actual = {} if outcome.error else leaves(step, reference, outcome.value)
     except ContractError as breach:
         return Comparison(example, outcome, expected, {}, breach, [])
+    fits = [array.shape for array in actual.values()] == shapes
+    if fits and not off(step, joined, _joined(actual)).any():  # the usual case, in one go
+        return Comparison(example, outcome, expected, actual, None, [])
     wrong = [
         label
         for label, array in actual.items()
         if array.shape != expected[label].shape or off(step, expected[label], array).any()
     ]
     return Comparison(example, outcome, expected, actual, None, wrong)
+
+
+def _joined(found: Leaves) -> Array:
+    return np.concatenate(list(found.values()), axis=None)
 
 
 def rebuilt(expected: Any, found: Leaves) -> Any:

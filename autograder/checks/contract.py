@@ -35,7 +35,7 @@ def _describe(value: Any) -> str:
 
 def is_sequence(expected: Any) -> bool:
     """Whether it has parts of its own. A list of plain numbers is one array."""
-    nested = isinstance(expected, list) and not all(np.isscalar(item) for item in expected)
+    nested = isinstance(expected, list) and not all(np.isscalar(item) for item in expected[:9])
     return nested or isinstance(expected, tuple)
 
 
@@ -51,7 +51,9 @@ def _walk(expected: Any, actual: Any, label: str, names: tuple[str, ...] | None)
     """Pair labels with arrays. `names` is None except for the outermost value."""
     if expected is None:  # a part that this step doesn't judge
         return
-    if isinstance(expected, dict):
+    if isinstance(expected, np.ndarray) and isinstance(actual, np.ndarray):  # the usual case
+        yield label, actual.astype(float, copy=False)
+    elif isinstance(expected, dict):
         if not isinstance(actual, dict):
             wanted = f"a dict with the keys {listed(list(expected))}"
             raise ContractError("wrong-type", f"{label} is {_describe(actual)}, not {wanted}.")

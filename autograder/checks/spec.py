@@ -2,6 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from . import wire
@@ -16,6 +17,11 @@ class Example:
     args: dict[str, Any]
     expected: list[Any]
     note: str = ""
+
+    @cached_property
+    def memo(self) -> dict[int, Any]:
+        """Where the comparison keeps what it has worked out about each reference."""
+        return {}
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Reading marks. Export, feedback, reports and `grade --json` all see them through here."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -23,7 +24,7 @@ class State(StrEnum):
     UNUSABLE = "unusable"
 
 
-@dataclass
+@dataclass(slots=True)
 class StepMark:
     max_score: float
     auto: float | None = None
@@ -105,25 +106,26 @@ _OF_STUDENTS = """FROM assignment
     JOIN submitted_assignment handed ON handed.assignment_id = assignment.id
     JOIN submitted_notebook work ON work.assignment_id = handed.id
     JOIN {0} ON {0}.notebook_id = work.id JOIN base_cell cell ON cell.id = {0}.cell_id
-    WHERE assignment.name = :unit"""
+    WHERE assignment.name = :unit AND student_id IN (SELECT value FROM json_each(:students))"""
 
 
-def _step_marks(database: Database, unit: str, only: str | None) -> dict[str, dict[str, StepMark]]:
+def _step_marks(
+    database: Database, unit: str, students: list[str]
+) -> dict[str, dict[str, StepMark]]:
     points = maxima(database, unit)
-    which = {"unit": unit, "student": only}
-    source = _OF_STUDENTS + (" AND handed.student_id = :student" if only else "")
+    which = {"unit": unit, "students": json.dumps(students)}
     steps: dict[str, dict[str, StepMark]] = defaultdict(
         lambda: {name: StepMark(most) for name, most in points.items()}
     )
     for student, name, *scores in database.execute(
         "SELECT student_id, cell.name, auto_score, manual_score, extra_credit, needs_manual_grade "
-        + source.format("grade"),
+        + _OF_STUDENTS.format("grade"),
         which,
     ):
         if name in points:
             steps[student][name] = StepMark(points[name], *scores)
     for student, cell, comment in database.execute(
-        f"SELECT student_id, cell.name, manual_comment {source.format('comment')} "
+        f"SELECT student_id, cell.name, manual_comment {_OF_STUDENTS.format('comment')} "
         "AND manual_comment IS NOT NULL",
         which,
     ):
@@ -132,11 +134,14 @@ def _step_marks(database: Database, unit: str, only: str | None) -> dict[str, di
     return steps
 
 
-def marks(course: Course, database: Database, unit: str, only: str | None = None) -> Iterator[Mark]:
-    """The mark of everyone with a folder in submitted/, or of `only` one student, by id."""
+def marks(
+    course: Course, database: Database, unit: str, only: list[str] | None = None
+) -> Iterator[Mark]:
+    """The mark of everyone with a folder in submitted/, or of `only` these students, by id."""
     stamp_of, schedule = submission.Stamper(course, unit), course.schedule(unit)
-    known, steps = people(database), _step_marks(database, unit, only)
-    for student in [only] if only else course.submitters(unit):
+    students = course.submitters(unit) if only is None else only
+    known, steps = people(database), _step_marks(database, unit, students)
+    for student in students:
         folder = course.work("submitted", student, unit)
         mark = Mark(known.get(student, Person(student)), unit, steps=steps[student])
         try:

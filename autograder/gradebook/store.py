@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from uuid import uuid4
 
+from autograder.checks.text import printable
 from autograder.course.folder import Course
 from autograder.gradebook.database import Database, Person, save_person
 from autograder.gradebook.marks import Mark
@@ -30,7 +31,7 @@ class Store:
         self._cells = database.execute(query, [self._notebook]).fetchall()
 
     def _which(self, student: str) -> dict[str, str]:
-        return {"assignment": self._assignment, "student": student, "unit": self.unit}
+        return {"assignment": self._assignment, "student": printable(student), "unit": self.unit}
 
     def last_scores(self) -> dict[str, float]:
         """Each student's score at the end of the last grading that gave them one."""

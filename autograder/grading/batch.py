@@ -42,12 +42,14 @@ def grade_unit(
     force: bool = False,
     isolation: Isolation = Isolation.REQUIRED,
     progress: Progress = lambda results, _: results,
-    only: str | None = None,
+    only: list[str] | None = None,
 ) -> Graded:
     with course.lock(), connect(course) as database:
         unit, secret = Unit(course, unit_id), course.secret()
         save_unit(database, course, unit_id, unit.student_notebook)
-        store, feedback, todo = Store(database, course, unit_id), Feedback(unit), []
+        store, feedback = Store(database, course, unit_id), Feedback(unit)
+        todo: list[str] = []
+        others: list[str] = []
         graded = Graded(before=store.last_scores())
         with database:
             for mark in marks(course, database, unit_id, only):
@@ -57,14 +59,15 @@ def grade_unit(
                     store.withdraw(student)
                     shown.unlink(missing_ok=True)
                     feedback.write(mark)
-                if mark.judgeable and (force or not shown.exists()):
-                    todo.append(student)
+                due = mark.judgeable and (force or not shown.exists())
+                (todo if due else others).append(student)
+        graded.judged, graded.marks = len(todo), settle(database, unit, others)
         if todo:
             with judging(Judge(unit, secret), todo, isolation) as results:
                 for batch in _batches(progress(results, len(todo))):
                     _save(store, batch)
-        graded.judged = len(todo)
-        graded.marks = settle(database, unit, only)
+                    graded.marks += settle(database, unit, [judged.student for judged in batch])
+        graded.marks.sort(key=lambda mark: mark.person.id)
         return graded
 
 
@@ -92,7 +95,7 @@ def _save(store: Store, batch: list[Judged]) -> None:
             store.save(judged.student, judged.stamp, judged.result)
 
 
-def settle(database: Database, unit: Unit, only: str | None = None) -> list[Mark]:
+def settle(database: Database, unit: Unit, only: list[str] | None = None) -> list[Mark]:
     """Redo what follows from dates and manual marks: late penalties and feedback pages."""
     store, feedback = Store(database, unit.course, unit.id), Feedback(unit)
     settled = []

@@ -7,6 +7,7 @@ the secret or anyone's work: a sandbox talks to the judge over a socket that thi
 import gc
 import json
 import os
+import pickle
 import resource
 import signal
 import socket
@@ -16,15 +17,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-import numpy.linalg
-import numpy.random  # noqa: F401
+import numpy as np
 
+from autograder.checks import wire
 from autograder.checks.child import die_with_parent, limit_memory
-from autograder.checks.execute import serve
+from autograder.checks.execute import Executor, serve
 from autograder.grading.confine import CallFilter, FileRules
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_OPEN_FILES = 64
+
+_EXERCISE = """def exercise(x, more):
+    x = np.random.default_rng(0).normal(0, 1, x.shape) @ x.T
+    return {"x": np.tanh(1 - x**2 / 2) + np.exp(-x).sum(0)}, [np.log(1 + x * x).mean()]"""
 
 Confinement = list[FileRules | CallFilter]
 
@@ -57,6 +62,7 @@ def _run(control: socket.socket, scratch: Path, options: dict[str, Any]) -> None
         control.send(json.dumps({"problem": str(error) or type(error).__name__}).encode())
         return
     control.send(json.dumps({"scratch": str(scratch)}).encode())
+    _warm_up()
     gc.freeze()  # or a child's first collection would copy every page
     while channels := socket.recv_fds(control, 1, 1)[1]:
         if not (child := os.fork()):
@@ -70,6 +76,15 @@ def _run(control: socket.socket, scratch: Path, options: dict[str, Any]) -> None
             os.kill(child, signal.SIGKILL)
             os.waitpid(child, 0)
         _wipe(scratch)
+
+
+def _warm_up() -> None:
+    """Do once what Python and NumPy set up on first use, so that no sandbox has to."""
+    executor = Executor({"np": np})
+    executor.define(_EXERCISE, [])
+    probe = pickle.dumps({"x": np.ones((2, 2)), "more": {"x": np.ones(2)}})
+    for _ in range(20):
+        wire.dumps(executor.call("exercise", pickle.dumps([probe])))
 
 
 def _enter(

@@ -47,7 +47,7 @@ class Judge(NbGraderPreprocessor):  # type: ignore[misc]
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         course = course_of(self)
         student, unit = _ids(course, resources)
-        [mark] = grade_unit(course, unit, force=True, only=student).marks
+        [mark] = grade_unit(course, unit, force=True, only=[student]).marks
         if mark.state is not State.GRADED:
             raise XorkitError(f"{student}: {mark.problem}")
         return nbformat.read(autograded_path(course, student, unit), 4), resources
@@ -73,7 +73,7 @@ class FeedbackPage(HTMLExporter):
         if unit not in self._pages:
             self._pages[unit] = Feedback(Unit(course, unit, cache=False))
         with connect(course) as database:
-            [mark] = marks(course, database, unit, student)
+            [mark] = marks(course, database, unit, [student])
         if mark.state is not State.GRADED:
             raise XorkitError(f"{student}: {mark.problem}")
         return self._pages[unit].page(mark), {**resources, "output_extension": ".html"}

@@ -1,5 +1,8 @@
 """The pytest plug-in: one test for each step of each unit. A unit's conftest.py calls it."""
 
+import gc
+import importlib
+import sys
 from collections.abc import Iterator
 from functools import cached_property, partial
 from pathlib import Path
@@ -39,6 +42,17 @@ def collect(folder: Path, file_path: Path, parent: pytest.Collector) -> "UnitTes
     return UnitTests.from_parent(parent, path=path, unit=unit, work=work)
 
 
+def _import_hypothesis() -> None:
+    """As a pytest plug-in it would have its asserts rewritten, which takes longer than a unit."""
+    finders = list(sys.meta_path)
+    sys.meta_path[:] = [f for f in finders if not type(f).__module__.startswith("_pytest")]
+    try:
+        importlib.import_module("hypothesis")
+    finally:
+        sys.meta_path[:] = finders
+    gc.freeze()  # or all these modules are searched for garbage, again and again, as pytest ends
+
+
 class UnitTests(pytest.File):
     def __init__(self, *, unit: Released, work: Work | UnusableError, **rest: Any) -> None:
         super().__init__(**rest)
@@ -56,6 +70,8 @@ class UnitTests(pytest.File):
     def check(self) -> SelfCheck:
         assert isinstance(self.work, Work)
         spec = self.unit.spec
+        if self.started:
+            _import_hypothesis()
         runner = RemoteRunner(partial(Child, spec.memory_mb), spec, self.work.program)
         self.addfinalizer(runner.reset)
         if missing := self.work.program.missing_imports():

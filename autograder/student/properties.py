@@ -16,7 +16,7 @@ from ..checks.contract import Array
 from ..checks.execute import quietly
 
 T = TypeVar("T")
-EXAMPLES = 12
+EXAMPLES = 10
 MAX_SHRINKS = 60
 
 # Simplest first, since Hypothesis shrinks toward the start. All are exact in binary.

@@ -115,13 +115,13 @@ def _charts(args, result, ref):
     params, losses = result
     return [
         regions(
-            "Your network after 400 steps on XOR. It says 1 in the shaded part; filled dots are the 1s.",
+            "Your network after 180 steps on XOR. It says 1 in the shaded part; filled dots are the 1s.",
             lambda points: ref.forward(points, params)["a2"] > 0.5,
             args["X"],
             args["y"],
         ),
-        curve("The losses that your train returned. A right one ends near 0.014.", losses, "step"),
+        curve("The losses that your train returned. A right one ends near 0.05.", losses, "step"),
     ]
 
 
-picture = Picture("train", lambda ref: probes.recipe_a(ref, 400), _charts)
+picture = Picture("train", lambda ref: probes.recipe_a(ref, 180), _charts)

@@ -6,6 +6,7 @@ import json
 import os
 import platform
 import shutil
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -71,9 +72,8 @@ class Bench:
         notebook.cells = [c for c in notebook.cells if c.id.endswith(("set-up", "-answer"))]
         steps = [step.name for step in unit.spec.steps]
         notebook.cells += [nbformat.v4.new_code_cell(TIME_CHECKS % steps) for _ in range(2)]
-        NotebookClient(
-            notebook, resources={"metadata": {"path": self.course.assignments / name}}
-        ).execute()
+        where = {"metadata": {"path": self.course.assignments / name}}
+        NotebookClient(notebook, resources=where).execute(stderr=subprocess.DEVNULL)
         return json.loads(notebook.cells[-1].outputs[-1].text)
 
     def pytest_seconds(self, name):
