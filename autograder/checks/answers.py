@@ -66,7 +66,7 @@ def read_answer(step: StepSpec, runner: Runner) -> tuple[Verdict, Any]:
     """Whether the answer is well-formed and, if so, its tidy form or a formula's values."""
     ask = f"Set {step.target} to {INSTRUCTIONS[step.form]}."
     try:
-        reply = runner.call(step.target, [example.args for example in step.examples])
+        reply = runner.call(step.target, step.examples)
     except StoppedError as stop:
         return Verdict(step.name, stop.status, detail=str(stop)), None
     outcomes = reply.outcomes

@@ -11,7 +11,7 @@ from .diagnosis import example_line, general_cause, known_cause, mutant_cause, s
 from .errors import explain_error
 from .execute import quietly
 from .runner import Failure, Runner, StoppedError
-from .spec import Example, StepSpec, UnitSpec
+from .spec import StepSpec, UnitSpec
 from .text import listed
 from .verdict import Cause, Status, Verdict
 
@@ -38,11 +38,7 @@ class Examiner:
 
     def examine(self, step: StepSpec) -> Verdict:
         try:
-            reply = self.runner.call(
-                step.target,
-                [example.args for example in step.examples],
-                LONG_PATIENCE if step.long else 1,
-            )
+            reply = self.runner.call(step.target, step.examples, LONG_PATIENCE if step.long else 1)
             if not reply.is_function:
                 return self._missing(step)
             found = compare(step, step.examples, reply.outcomes)
@@ -128,16 +124,15 @@ class Examiner:
         )
 
     def _edges(self, step: StepSpec) -> Finding | None:
-        edges: list[Example] = step.edges
-        if not edges:
+        if not step.edges:
             return None
         try:
-            reply = self.runner.call(step.target, [example.args for example in edges])
+            reply = self.runner.call(step.target, step.edges)
         except StoppedError as stop:
             return Status.EDGE_CASE, Cause(None, str(stop))
         if not reply.is_function:
             return Status.EDGE_CASE, Cause(None, f"{step.target} is no longer a function.")
-        found = compare(step, edges, reply.outcomes)
+        found = compare(step, step.edges, reply.outcomes)
         finding = self._ordinary(replace(step, depends={}), found, "e")
         return (Status.EDGE_CASE, finding[1]) if finding else self._changed(step, found)
 

@@ -109,14 +109,14 @@ class Executor:
             self.namespace.update(self._lent)
         return None
 
-    def call(self, name: str, probes: bytes) -> list[Any]:
+    def call(self, name: str, probes: list[bytes]) -> list[Any]:
         """Call a function on each pickled probe. For anything else, return the value itself."""
         target = self.namespace.get(name)
         if not callable(target):
             return [False, [[target, None, []]], ""]
         outcomes = []
         with quietly() as sink:
-            for pickled in pickle.loads(probes):
+            for pickled in probes:
                 original, fresh = pickle.loads(pickled), pickle.loads(pickled)
                 try:
                     value = target(*map(realise, fresh.values()))

@@ -44,7 +44,7 @@ def dependence(step: StepSpec, runner: Runner) -> Dependence:
         step.examples[:5], key=lambda e: (len(e.args), sum(a.size for a in inputs(e.args).values()))
     )
     nudged = dict(_nudges(example.args, ""))
-    outcomes = runner.call(step.target, [example.args, *nudged.values()]).outcomes
+    outcomes = runner.call(step.target, [example, *map(Example, nudged.values())]).outcomes
     base, *found = compare(step, [Example({}, example.expected)] * len(outcomes), outcomes)
     # Whole numbers, such as predictions and counts, can stay the same by chance.
     smooth = [label for label, array in base.expected.items() if np.any(array * 64 % 1)]

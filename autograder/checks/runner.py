@@ -1,7 +1,6 @@
 """The judge's side of running a student's code: requests go out, and distrusted replies return."""
 
 import _thread
-import pickle
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -11,10 +10,9 @@ from typing import Any, NamedTuple
 
 from . import wire
 from .execute import MAX_PRINTED, Executor, Namespace
+from .spec import Example
 from .text import printable
 from .verdict import Status
-
-Args = dict[str, Any]
 
 
 class StoppedError(Exception):
@@ -94,10 +92,9 @@ class Runner(ABC):
     def request(self, seconds: float, method: str, *arguments: Any) -> Any:
         """Have an Executor answer within the time limit, or raise StoppedError."""
 
-    def call(self, name: str, probes: Sequence[Args], patience: float = 1) -> Reply:
-        # Pickle only ever travels this way, to the student's code. It makes the fresh copies.
-        pickled = pickle.dumps([pickle.dumps(args) for args in probes])
-        return read_reply(self.request(self.seconds * patience, "call", name, pickled), len(probes))
+    def call(self, name: str, examples: Sequence[Example], patience: float = 1) -> Reply:
+        probes = [example.pickled for example in examples]
+        return read_reply(self.request(self.seconds * patience, "call", name, probes), len(probes))
 
     def inspect(self, name: str) -> tuple[list[str], list[str]]:
         """The notebook's functions, and the packages, that `name` uses."""

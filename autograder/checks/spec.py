@@ -1,6 +1,7 @@
 """A unit as the checks see it: plain data, with no reference solution in it."""
 
 import dataclasses
+import pickle
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -15,8 +16,13 @@ class Example:
     """One probe's arguments, with what each accepted reference returns for them."""
 
     args: dict[str, Any]
-    expected: list[Any]
+    expected: list[Any] = field(default_factory=list)
     note: str = ""
+
+    @cached_property
+    def pickled(self) -> bytes:
+        """Pickle only ever travels to the student's code, where it makes the fresh copies."""
+        return pickle.dumps(self.args, protocol=4)
 
     @cached_property
     def memo(self) -> dict[int, Any]:

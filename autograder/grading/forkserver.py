@@ -84,7 +84,7 @@ def _warm_up() -> None:
     executor.define(_EXERCISE, [])
     probe = pickle.dumps({"x": np.ones((2, 2)), "more": {"x": np.ones(2)}})
     for _ in range(20):
-        wire.dumps(executor.call("exercise", pickle.dumps([probe])))
+        wire.dumps(executor.call("exercise", [probe]))
 
 
 def _enter(

@@ -36,7 +36,7 @@ class Judge:
         for picture in unit.declared.pictures:
             args = picture.probe(reference.functions).args
             runner = LocalRunner(vars(reference.functions), 600)
-            [outcome] = runner.call(picture.calls, [args]).outcomes
+            [outcome] = runner.call(picture.calls, [Example(args)]).outcomes
             self._pictures.append((picture, Example(args, [outcome.value])))
 
     def grade_folder(self, folder: Path, launch: Launcher) -> tuple[Result, Work | None]:
@@ -162,7 +162,7 @@ class Judge:
             if not verdicts[picture.calls].contract_holds:
                 continue
             try:
-                outcomes = runner.call(picture.calls, [example.args]).outcomes
+                outcomes = runner.call(picture.calls, [example]).outcomes
             except StoppedError:
                 continue
             [found] = compare(self._steps[picture.calls], [example], outcomes)

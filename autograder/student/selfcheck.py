@@ -9,7 +9,7 @@ from ..checks.answers import read_answer
 from ..checks.errors import explain_error
 from ..checks.examine import Examiner
 from ..checks.runner import Runner, StoppedError
-from ..checks.spec import StepSpec
+from ..checks.spec import Example, StepSpec
 from ..checks.text import listed
 from ..checks.verdict import Status, Verdict
 from .released import Released
@@ -40,7 +40,7 @@ class _StudentFunctions:
         def call(*args: Any) -> Any:
             try:
                 probe = {str(position): value for position, value in enumerate(args)}
-                [outcome] = self._check.runner.call(name, [probe]).outcomes
+                [outcome] = self._check.runner.call(name, [Example(probe)]).outcomes
             except StoppedError as stop:
                 raise _InterruptError(stop.status, str(stop)) from None
             if outcome.error:

@@ -26,7 +26,7 @@ def compile_step(step: Declaration, points: float, reference: Reference) -> Step
             "question",
             points,
             answer_name(step.name),
-            examples=[Example(args, []) for args in step.probes],
+            examples=[Example(args) for args in step.probes],
             form=step.form,
             size=len(step.choices),
         )
@@ -62,7 +62,7 @@ def _numbers(spec: StepSpec, namespace: Namespace, seconds: float) -> dict[str, 
     runner = LocalRunner(namespace, seconds)
     for stage, examples in ("v", spec.examples), ("e", [] if spec.edge_rule else spec.edges):
         if used := examples[:EXAMPLES_USED]:
-            found = compare(spec, used, runner.call(spec.target, [e.args for e in used]).outcomes)
+            found = compare(spec, used, runner.call(spec.target, used).outcomes)
             if any(comparison.wrong or not comparison.actual for comparison in found):
                 return numbers_of(found, stage)
     return {}

@@ -114,7 +114,7 @@ class Bench:
 
 def targets(bench, size, large):
     unit = Unit(bench.course, UNIT)
-    stock, validate = baseline.nbgrader(unit, bench.scratch / "stock", 20)
+    stock, validate = baseline.nbgrader(unit, bench.scratch / "stock", size if large else 60)
     otter = baseline.otter(unit, bench.scratch / "otter")
     heading("what", "measured")
     row("stock `nbgrader autograde` + `generate_feedback`", f"{stock:.2f} s a submission")
@@ -128,7 +128,7 @@ def targets(bench, size, large):
         f"`xorkit grade`, {size} right",
         f"{each * 1000:.0f} ms a submission, **{stock / each:.1f} times** stock; {graded.megabytes:.0f} MB",
     )
-    cpu, own = (busy.user + busy.system - idle.user - idle.system) / size, bench.students_cpu(60)
+    cpu, own = (busy.user + busy.system - idle.user - idle.system) / size, bench.students_cpu(size)
     row(
         "the kit's own CPU time",
         f"{(cpu - own) * 1000:.0f} ms a submission ({cpu * 1000:.0f} less the student's {own * 1000:.0f})",
@@ -210,7 +210,11 @@ def week(bench, size):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="only the targets, without the 3,000")
+    parser.add_argument(
+        "--quick",
+        action="store_true",
+        help="only the targets, with 60 for stock nbgrader and no 3,000",
+    )
     quick = parser.parse_args().quick
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as scratch:
