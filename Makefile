@@ -7,7 +7,7 @@ demo: .venv/.installed
 	$(BIN)/xorkit demo
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -n auto --dist loadgroup
+	$(BIN)/pytest -n auto
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import zipfile
 from pathlib import Path
 
@@ -79,6 +80,17 @@ def test_a_faulty_unit_fails_verify_and_is_not_released(small, file, old, new, s
     assert said in small.xorkit("verify", code=1).stderr
     assert said in small.xorkit("release", "06-new", code=1).stderr
     assert not (small.root / "exchange").exists()
+
+
+def test_a_wrong_answer_that_never_ends_does_not_hang_a_background_job(small):
+    small.edit(
+        "solutions/06-new/steps.py", '{"axis=0": ""}', '"while len(X) == 2:\\n    pass\\nreturn X"'
+    )
+    small.edit("course.yml", "\n", "\nlimits: {seconds: 1}\n")
+    done = small.xorkit(
+        "verify", code=1, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN)
+    )
+    assert "still running" in done.stderr
 
 
 def test_a_unit_on_another_subject_with_a_manual_cell(small):

@@ -5,7 +5,7 @@ import re
 
 import nbformat
 import pytest
-from helpers import UNIT, code_cell
+from helpers import UNIT, code_cell, run
 from nbclient import NotebookClient
 
 from autograder.units.simulate import solved
@@ -110,6 +110,16 @@ def test_a_stalled_run_is_put_down_to_luck_only_if_the_code_is_right(course, uni
     assert "your code is right" in text(cells[review])
     assert "update fails its check" in text(cells[breaks])
     assert "ran out of time" in text(cells[hangs])
+
+
+def test_the_self_check_also_runs_where_there_is_no_fork(course, unit):
+    """As on macOS and Windows, the notebook's code gets a newly started Python."""
+    course.answer(solved(unit, {"init_params": "import os\nos._exit(1)"}))
+    script = (
+        "import sys, numpy.random, hypothesis, pytest, multiprocessing.connection\n"
+        "sys.platform = 'other'\nsys.exit(pytest.main(['assignments/', '--no-gate']))"
+    )
+    assert "1 failed, 12 passed" in run("python", "-c", script, cwd=course.root, code=1).stdout
 
 
 @pytest.mark.parametrize("name", ["rules.py", "unit.json", "engine.zip"])

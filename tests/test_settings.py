@@ -75,6 +75,11 @@ def test_a_mistake_gets_its_key_its_line_and_a_remedy(load, text, said):
     assert said in str(caught.value)
 
 
+def test_dots_put_the_day_first_and_pasted_spaces_are_spaces(load):
+    course = load("id:\xa0c\nstart: 04.03.2027\nunits:\n\xa0\xa0u1: {week: 1}")
+    assert course.schedule("u1").release == datetime(2027, 3, 4, tzinfo=UTC)
+
+
 @pytest.mark.parametrize("zone", ["PST", "EST", "America/Los_Angles", "+0100"])
 def test_only_iana_zones_are_taken(load, zone):
     with pytest.raises(XorkitError, match=r"line 2: timezone: .* isn't an IANA time zone"):

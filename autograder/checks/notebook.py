@@ -9,7 +9,7 @@ from typing import Any
 
 MAX_BYTES = 64_000_000
 MAX_CELLS = 2000
-MAX_CODE = 1_000_000
+MAX_CODE = 500_000
 MAX_CONTAINERS = 3_000_000  # bounds the memory that parsing the JSON can take
 
 ANSWER_CELL = "-answer"

@@ -117,37 +117,29 @@ def _binds(text: str) -> set[str]:
 
 
 def _needed(statements: list[Statement], wanted: set[str]) -> list[int]:
-    """The positions of the statements that bind or may change a wanted name, or what those use."""
+    """The positions of the statements that bind or may change a wanted name, or what those use.
+
+    This is a search of one graph. Its nodes are names, positions, and "f()" for any call of f.
+    """
     data = set().union(*(s.names.binds for s in statements if s.kind == "other"))
-    effects: dict[str, set[str]] = defaultdict(set)  # what calling each function may change
-    calls: dict[str, set[str]] = defaultdict(set)
-    for statement in statements:
-        if statement.kind == "definition":
-            for name in statement.names.binds:
-                effects[name] |= statement.names.assigns | (statement.names.touches & data)
-                calls[name] |= statement.names.reads
-    affecting: dict[str, list[int]] = defaultdict(list)
+    needs: dict[str | int, list[str | int]] = defaultdict(list)
     for position, statement in enumerate(statements):
         names = statement.names
-        changed = set(names.binds)
-        if statement.kind == "other":
-            changed |= names.assigns | (names.touches & data)
-        if statement.kind == "other" or statement.source.startswith("@"):
-            changed.update(*(effects.get(name, ()) for name in _closure(names.reads, calls)))
-        for name in changed:
-            affecting[name].append(position)
-    uses = {
-        name: set().union(*(statements[position].names.reads for position in positions))
-        for name, positions in affecting.items()
-    }
-    uses |= {name: set(affecting) for name in DYNAMIC}  # `globals()[name]` may be any of them
-    return sorted({p for name in _closure({*wanted, ANY}, uses) for p in affecting.get(name, [])})
-
-
-def _closure(start: set[str], edges: dict[str, set[str]]) -> set[str]:
-    reached, todo = set(start), list(start)
+        needs[position] += names.reads
+        for name in names.binds:
+            needs[name].append(position)
+        # What a function's body does happens where it is called. All else happens where it stands.
+        defined = statement.kind == "definition"
+        doers: list[str | int] = [f"{name}()" for name in names.binds] if defined else []
+        doers += [position] if not defined or statement.source.startswith("@") else []
+        for name in names.assigns | (names.touches & data) | {f"{n}()" for n in names.reads}:
+            needs[name] += doers
+    for name in DYNAMIC:  # `globals()[name]` may be any of them
+        needs[name] = [position for position, s in enumerate(statements) if s.names.binds]
+    reached: set[str | int] = {*wanted, ANY}
+    todo = list(reached)
     while todo:
-        new = edges.get(todo.pop(), set()) - reached
+        new = set(needs.get(todo.pop(), ())) - reached
         reached |= new
         todo += new
-    return reached
+    return sorted(node for node in reached if isinstance(node, int))

@@ -1,6 +1,7 @@
 """The judge's side of running a student's code: requests go out, and distrusted replies return."""
 
 import _thread
+import signal
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -117,12 +118,8 @@ class LocalRunner(Runner):
     def request(self, seconds: float, method: str, *arguments: Any) -> Any:
         alarm = _Alarm(seconds)
         try:
-            try:
-                alarm.start()
+            with alarm:
                 return wire.loads(wire.dumps(getattr(self._executor, method)(*arguments)))
-            finally:
-                alarm.cancelled.set()
-                alarm.join()  # so that a last interrupt lands here, and not in the caller
         except KeyboardInterrupt:
             if alarm.rang:
                 raise timed_out(seconds) from None
@@ -134,13 +131,27 @@ class _Alarm(threading.Thread):
 
     def __init__(self, seconds: float) -> None:
         super().__init__(daemon=True)
-        self.cancelled = threading.Event()
+        self._cancelled = threading.Event()
         self.rang = False
         self._seconds = seconds
 
+    def __enter__(self) -> None:
+        if threading.current_thread() is threading.main_thread():
+            # A background job ignores this signal, and a server takes it as an order to stop.
+            self._handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+            self.start()
+
+    def __exit__(self, *_: object) -> None:
+        self._cancelled.set()
+        if self.ident:
+            try:
+                self.join()  # so that a last interrupt lands here, and not in the caller
+            finally:
+                signal.signal(signal.SIGINT, self._handler)
+
     def run(self) -> None:
         started, used = time.monotonic(), time.process_time()
-        while not self.cancelled.wait(0.1):
+        while not self._cancelled.wait(0.1):
             busy, waited = time.process_time() - used, time.monotonic() - started
             if busy > self._seconds or waited > 10 * self._seconds:
                 self.rang = True

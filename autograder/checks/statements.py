@@ -33,14 +33,14 @@ def parse_cell(source: str) -> Parsed:
         source = source[magic.end() :]
     if source.lstrip().startswith(">>> "):
         source = re.sub(r"(?m)^(>>>|\.\.\.) ?", "", source.lstrip())
-    if re.match(r"\s*?[ \t]+\S", source):
+    if source[: len(source) - len(source.lstrip())].endswith((" ", "\t")):
         source = textwrap.dedent(source)
-    return _Splitter().split(source.split("\n"))
+    return _Splitter(min(_PARSE_BUDGET, 100 * len(source) + 30_000)).split(source.split("\n"))
 
 
 class _Splitter:
-    def __init__(self) -> None:
-        self._budget = _PARSE_BUDGET
+    def __init__(self, budget: int) -> None:
+        self._budget = budget
 
     def split(self, lines: list[str]) -> Parsed:
         whole = self._parse(list(lines))
@@ -70,11 +70,13 @@ class _Splitter:
             self._budget -= len(source) + 200
             try:
                 with warnings.catch_warnings(action="ignore"):
-                    return [(_text(lines, node), node) for node in ast.parse(source).body]
+                    nodes = ast.parse(source).body
+                encoded = source.encode().split(b"\n")  # the tree's offsets count UTF-8 bytes
+                return [(_text(encoded, node), node) for node in nodes]
             except SyntaxError as error:
                 index = min((error.lineno or 1), len(lines)) - 1
                 line = lines[index]
-                plain = (pattern.sub(to, line) for pattern, to in _LINE_MAGICS if len(line) < 2000)
+                plain = (pattern.sub(to, line) for pattern, to in _LINE_MAGICS if len(line) < 400)
                 lines[index] = next((text for text in plain if text != line), line)
                 if lines[index] == line:
                     return f"{type(error).__name__}: {error.msg}\n    {line.strip()[:200]}"
@@ -83,9 +85,11 @@ class _Splitter:
         return "SyntaxError: too many errors in one cell" if source else []
 
 
-def _text(lines: list[str], node: ast.stmt) -> str:
+def _text(lines: list[bytes], node: ast.stmt) -> str:
     first = min([node.lineno, *(mark.lineno for mark in getattr(node, "decorator_list", []))])
     own = lines[first - 1 : node.end_lineno]
-    own[-1] = own[-1].encode()[: node.end_col_offset].decode()  # offsets count UTF-8 bytes
-    own[0] = own[0].encode()[node.col_offset :].decode()
-    return "\n".join(own)
+    if len(own) == 1:
+        return own[0][node.col_offset : node.end_col_offset].decode()
+    return b"\n".join(
+        [own[0][node.col_offset :], *own[1:-1], own[-1][: node.end_col_offset]]
+    ).decode()

@@ -1,5 +1,6 @@
 """The `xorkit` command. Each one imports what it needs when it runs, so that --help is quick."""
 
+import io
 import os
 import sys
 
@@ -38,6 +39,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the arrays are small, and workers fork
     # nbformat's validator would load this optional URL grammar, which takes over half a second.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except XorkitError as error:

@@ -39,11 +39,15 @@ def _offset(name: str | None, seconds: int | None) -> tzinfo | None:
 
 def moment(text: str) -> Moment:
     """Read a date with an optional time. Refuse one that could be read in two ways."""
-    year_first = bool(re.match(r"\s*\d{4}", text))
+    day_first = False, True
+    if re.match(r"\s*\d{4}", text):
+        day_first = False, False
+    elif re.match(r"\s*\d\d?\.\d\d?\.\d{4}", text):  # with dots, the day comes first
+        day_first = True, True
     try:
         one, other = (
-            parser.parse(text, default=default, dayfirst=first and not year_first, tzinfos=_offset)
-            for default, first in zip(_DEFAULTS, (False, True), strict=True)
+            parser.parse(text, default=default, dayfirst=first, tzinfos=_offset)
+            for default, first in zip(_DEFAULTS, day_first, strict=True)
         )
     except (ValueError, OverflowError) as error:
         raise ValueError(f"'{text}' isn't a date ({error}). Write 2027-01-31 17:00.") from None

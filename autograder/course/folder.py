@@ -120,7 +120,7 @@ class Course:
         from filelock import FileLock, Timeout  # slow to import, and readers don't need it
 
         self.state.mkdir(exist_ok=True)
-        lock = FileLock(self.state / "lock", is_singleton=True)
+        lock = FileLock(self.state / "lock", mode=0o666, is_singleton=True)
         try:
             lock.acquire(timeout=0)
         except Timeout:

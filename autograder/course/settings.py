@@ -15,6 +15,7 @@ from autograder.course.errors import XorkitError, nearest
 
 FORMAT = 1
 MAX_BYTES = 1_000_000
+_NO_BREAK_SPACE = "\xa0".encode()  # comes with text copied from a web page
 T = TypeVar("T")
 
 
@@ -94,7 +95,7 @@ class SettingsFile:
             raise XorkitError(f"{path} is over 1 MB, so it isn't a settings file. Restore it.")
         try:
             # Values stay text: YAML's own types would turn 23:59 into 1439 and the id 007 into 7.
-            root = yaml.compose(path.read_bytes(), yaml.BaseLoader)
+            root = yaml.compose(path.read_bytes().replace(_NO_BREAK_SPACE, b" "), yaml.BaseLoader)
             given = self._plain(root, ()) if root else {}
             if isinstance(given, dict) and given.get("format") not in (None, "", str(FORMAT)):
                 raise self.error(("format",), f"this xorkit reads format {FORMAT}. Upgrade xorkit.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.checks.verdict import Status, Verdict
+from autograder.course.errors import XorkitError
 
 FORMAT = 1
 
@@ -27,7 +28,8 @@ class Result:
     @classmethod
     def loads(cls, text: str) -> "Result":
         stored = json.loads(text)
-        del stored["format"]
+        if stored.pop("format") != FORMAT:
+            raise XorkitError("A newer xorkit wrote this gradebook. Upgrade xorkit.")
         stored["verdicts"] = {
             name: Verdict(**{**verdict, "status": Status(verdict["status"])})
             for name, verdict in stored["verdicts"].items()

@@ -14,7 +14,7 @@ from autograder.units.folder import Declaration, answer_name
 from autograder.units.mutants import mutants_of
 from autograder.units.reference import PUBLIC_SEED, Reference
 
-_MUTANT_SECONDS = 1
+_WRONG_SECONDS = 2
 
 
 def compile_step(step: Declaration, points: float, reference: Reference) -> StepSpec:
@@ -57,12 +57,15 @@ def compile_step(step: Declaration, points: float, reference: Reference) -> Step
     return replace(spec, signatures=signatures, depends=dependence(spec, runner))
 
 
-def _numbers(spec: StepSpec, namespace: Namespace, seconds: float) -> dict[str, Any]:
+def _numbers(spec: StepSpec, namespace: Namespace) -> dict[str, Any]:
     """The signature of a wrong version: on the ordinary examples or, if they pass, on the edges."""
-    runner = LocalRunner(namespace, seconds)
+    runner = LocalRunner(namespace, _WRONG_SECONDS)
     for stage, examples in ("v", spec.examples), ("e", [] if spec.edge_rule else spec.edges):
         if used := examples[:EXAMPLES_USED]:
-            found = compare(spec, used, runner.call(spec.target, used).outcomes)
+            try:
+                found = compare(spec, used, runner.call(spec.target, used).outcomes)
+            except StoppedError:
+                return {}
             if any(comparison.wrong or not comparison.actual for comparison in found):
                 return numbers_of(found, stage)
     return {}
@@ -73,13 +76,13 @@ def _signatures(spec: StepSpec, step: Step, reference: Reference) -> list[Signat
         Signature(mistake.id, numbers)
         for mistake in step.mistakes
         for edit in mistake.edits
-        if mistake.text and (numbers := _numbers(spec, reference.edited(spec.target, edit), 60))
+        if mistake.text and (numbers := _numbers(spec, reference.edited(spec.target, edit)))
     ]
     groups: list[list[Signature]] = [[signature] for signature in declared]
     for mutant in sorted(mutants_of(spec, reference), key=lambda mutant: mutant.rare):
         try:
-            numbers = _numbers(spec, reference.edited(spec.target, mutant.body), _MUTANT_SECONDS)
-        except (StoppedError, SyntaxError):
+            numbers = _numbers(spec, reference.edited(spec.target, mutant.body))
+        except SyntaxError:
             continue
         if numbers:
             found = Signature(mutant.mistake, numbers, mutant.text)

@@ -69,6 +69,7 @@ def softmax_edges(rng, ref):
     yield Probe("one row near 1000, one near -1000", z=np.array([1000 - near, near - 1000]))
     yield Probe(z=np.array([[-1000.0, 0.0, 1000.0]]))
     yield Probe(f"z = {_INTEGERS.tolist()}, integers", z=_INTEGERS)
+    yield Probe("six rows near 1000", z=1000 - np.outer(np.arange(1, 7), near))
 
 
 def cross_entropy(rng, ref):

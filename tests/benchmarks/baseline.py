@@ -1,11 +1,11 @@
 """The same functions as a plain notebook with plain asserts, for stock nbgrader and otter-grader."""
 
-import importlib.util
+import shutil
 import textwrap
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
-from timing import seconds
+from timing import ENVIRONMENT, seconds
 
 from autograder import demo
 
@@ -63,7 +63,7 @@ def nbgrader(unit, root, count):
 
 def otter(unit, root):
     """Seconds for `otter run` on one submission, or None if otter-grader isn't installed."""
-    if not importlib.util.find_spec("otter"):
+    if not shutil.which("otter", path=ENVIRONMENT["PATH"]):
         return None
     write_notebook(unit, root / "ps.ipynb")
     (root / "tests").mkdir()
