@@ -52,6 +52,10 @@ def test_from_build_to_gradebook(course, unit):
         ({"sigmoid": None}, {"sigmoid", "xor_convergence"}),
         ({"bce_loss": {"np.mean": "np.sum"}}, {"bce_loss"}),
         (
+            {"update": "params['W1'] += 1\nreturn params", "train": {"params = update": "update"}},
+            {"update", "xor_convergence"},
+        ),
+        (
             {"sigmoid": "return z", "forward": {" + b1": ""}},
             {"sigmoid", "forward", "xor_convergence"},
         ),

@@ -56,6 +56,7 @@ _ADVICE = {
         "Something is called that isn't a function. Is a * missing?",
     ),
     "module 'numpy' has no": ("no-such-function", "NumPy has nothing of that name."),
+    "Generator' object has no": ("no-such-function", "A generator has normal and standard_normal."),
     "'list' object has no": ("list-for-array", "That is a Python list, not an array or a dict."),
     "'dict' object has no": ("dict-for-array", "That is a dict. Take the array out of it by key."),
     "not iterable": ("not-iterable", "A single number can't be looped over. Is range() missing?"),

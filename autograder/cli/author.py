@@ -38,7 +38,7 @@ def _chosen(course: "Course", unit: str | None) -> list[str]:
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Make a course with the starter units, built and ready to grade."""
+    """Make a course from the starter units, ready to grade."""
     from autograder.authoring.scaffold import copy_starter
 
     course = copy_starter(folder)
@@ -87,7 +87,7 @@ def verify(
     ] = False,
     course: CourseOption = None,
 ) -> None:
-    """Prove that the checks accept right answers, reject wrong ones and leak nothing."""
+    """Prove that the checks are right and leak nothing."""
     from autograder.authoring.verify import Verifier
     from autograder.units.unit import Unit
 

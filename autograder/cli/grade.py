@@ -26,7 +26,7 @@ def grade(
     ] = False,
     course: CourseOption = None,
 ) -> None:
-    """Grade a unit's submissions, or give the full feedback on one notebook."""
+    """Grade a unit's submissions, or one notebook."""
     from autograder.cli import marks_output as output
     from autograder.grading.batch import grade_unit
     from autograder.grading.sandbox import Isolation

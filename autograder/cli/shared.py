@@ -22,8 +22,8 @@ UnitArgument = Annotated[
 
 
 def enclosing_course() -> Path | None:
-    here = Path.cwd()
-    return next((path for path in (here, *here.parents) if (path / "course.yml").is_file()), None)
+    above = (path for path in Path.cwd().parents if (path / "solutions").is_dir())
+    return next((path for path in (Path.cwd(), *above) if (path / "course.yml").is_file()), None)
 
 
 def open_course(folder: Path | None) -> "Course":
@@ -48,7 +48,7 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
     grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for header in headers:
-        grid.add_column(header, overflow="fold")
+        grid.add_column(header, overflow="fold", no_wrap=header == headers[0])
     for row in rows:
         grid.add_row(*(Text(printable(str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 140).print(grid)

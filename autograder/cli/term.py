@@ -32,7 +32,7 @@ def collect(
     ] = None,
     course: CourseOption = None,
 ) -> None:
-    """Take in a unit's submissions, from the exchange or from an LMS download."""
+    """Take in submissions, from the exchange or an LMS download."""
     from autograder.lms.collect import collect
 
     found = open_course(course)
@@ -43,7 +43,7 @@ def collect(
 
 
 def return_(unit: UnitArgument, course: CourseOption = None) -> None:
-    """Send a unit's feedback to the exchange, and zip it for the LMS."""
+    """Send feedback to the exchange, and zip it for the LMS."""
     from autograder.lms.give_back import give_back
 
     found = open_course(course)
@@ -82,7 +82,7 @@ def export(
     ] = None,
     course: CourseOption = None,
 ) -> None:
-    """Write the marks as a plain CSV, or into a copy of the LMS's own sheet."""
+    """Write the marks as a CSV, or fill in the LMS's sheet."""
     from autograder.lms.export import export
 
     found = open_course(course)

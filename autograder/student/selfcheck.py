@@ -83,7 +83,7 @@ class SelfCheck:
             if failing := [n for n in relied_on if self.on_examples(n).status not in harmless]:
                 # Its numbers then say nothing about its own code.
                 detail = (
-                    f"It uses {listed(failing)}: get that to pass first. This step may be right."
+                    f"It uses {listed(failing)}, which must pass first. This step may be right."
                 )
                 return Verdict(name, verdict.status, None, detail)
         if properties and verdict.status in (Status.PASSED, Status.WRONG_VALUE):

@@ -61,6 +61,8 @@ class Step:
     mistakes: Sequence[Mistake] = ()
     variants: Sequence[Edit] = ()
     """Right but unusual answers, which must earn full marks."""
+    lent: Edit | None = None
+    """The version that stands in for a student's failed one, if not the reference itself."""
     calls: str = ""
     hidden: Probes | None = None
     """Makes the hidden probes, where they aren't just `probes` with another seed."""

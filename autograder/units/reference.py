@@ -27,6 +27,7 @@ class Reference:
         cells = {cell["id"]: "".join(cell["source"]) for cell in source_notebook["cells"]}
         self.setup = re.sub(r"(?m)^from selfcheck import (\([^)]*\)|.*)$", "", cells["set-up"])
         self.solutions: dict[str, Solution] = {}
+        self._lendable = [Cell(self.setup)]
         for cell_id, source in cells.items():
             step = declared.get(cell_id.removesuffix(ANSWER_CELL))
             if cell_id.endswith(ANSWER_CELL) and isinstance(step, Step):
@@ -34,6 +35,7 @@ class Reference:
                     raise ValueError(f"the cell of the step {step.name} must define {step.name}()")
                 try:
                     self.solutions[step.name] = Solution.parse(source)
+                    self._lendable.append(Cell(self.solutions[step.name].source(step.lent)))
                 except ValueError as error:
                     raise ValueError(f"{step.name}: {error}") from None
         self._namespace = self._run(self.setup, {"__name__": "__main__"})
@@ -56,9 +58,8 @@ class Reference:
         return self._run(self.solutions[name].source(edit), dict(self._namespace))
 
     def source_of(self, names: list[str]) -> str:
-        """Just enough code to define these functions."""
-        cells = [Cell(self.setup), *(Cell(found.source()) for found in self.solutions.values())]
-        return "\n".join(found.source for found in build_program(cells, set(names)).statements)
+        """Just enough code to stand in for these functions."""
+        return "\n".join(s.source for s in build_program(self._lendable, set(names)).statements)
 
     def with_examples(self, spec: StepSpec, step: Step, seed: str) -> StepSpec:
         """The step with its probes drawn from `seed`, and with what the references return."""

@@ -193,6 +193,8 @@ update = Step(
     points=2,
     probes=probes.update,
     in_place=("params", "grads"),
+    # A student whose update works in place may rightly ignore what it returns.
+    lent={"return {": "params.update({", "items()}": "items()})\nreturn params"},
     properties=[properties.update_goes_against_the_gradient],
     hints=(
         "All four parameters follow the same rule, each with its own gradient.",
