@@ -146,6 +146,6 @@ def test_release_gives_students_all_they_need_and_no_staff_package(course, unit,
         done = run("python", "-c", in_python, cwd=folder.root / "assignments" / UNIT, env=env)
         assert done.stdout == "✓ sigmoid: passed\n"
 
-    kept = course.root / "student-folder/assignments" / UNIT / f"{UNIT}.ipynb"
+    kept = course.root / "student-folder/assignments" / UNIT / "a copy.ipynb"
     kept.write_text(json.dumps(solved(unit)))
     assert "holds someone's answers" in course.xorkit("release", UNIT, code=1).stderr

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import nbformat
 import pytest
-from helpers import UNIT, lost, run
+from helpers import UNIT, cell_of, lost, run
 from nbgrader.utils import determine_grade, is_grade
 
 from autograder.units.simulate import solved
@@ -71,6 +71,13 @@ def test_one_mistake_costs_once(course, unit, changes, expected):
     assert set(lost(entry)) == expected
     if "forward" in changes:
         assert entry["steps"]["forward"]["mistake"] == "bias-dropped"
+
+
+def test_a_stub_that_a_later_definition_names_costs_once(course, unit):
+    notebook = solved(unit, {"sigmoid": None, "forward": {"sigmoid(": "SQUASH("}})
+    cell_of(notebook, "forward")["source"] += "\nSQUASH = sigmoid"
+    course.submit("s1", notebook)
+    assert set(lost(course.grade()["s1"])) == {"sigmoid", "xor_convergence"}
 
 
 def test_an_unguarded_log_earns_most_of_the_points(course, unit):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from autograder.authoring.build import edited_from, register
 from autograder.authoring.verify import Verifier
+from autograder.checks.notebook import candidates
 from autograder.course import files
 from autograder.course.errors import XorkitError
 from autograder.course.exchange import run_exchange
@@ -58,10 +59,9 @@ def release(unit: Unit) -> bool:
     pristine = course.root / "release" / unit.id
     handed = course.root / STUDENT_FOLDER / "assignments" / unit.id
     outbound = course.outbound(unit.id)
-    notebook = handed / f"{unit.id}.ipynb"
-    if notebook.exists() and edited_from(notebook) is not None:
+    if answered := [path for path in candidates(handed) if edited_from(path) is not None]:
         raise XorkitError(
-            f"{unit.id} was not released: {notebook} holds someone's answers. "
+            f"{unit.id} was not released: {answered[0]} holds someone's answers. "
             "Move that file out of the student folder, then release again."
         )
     changed = any(files.read_tree(folder) != unit.files for folder in (pristine, handed, outbound))

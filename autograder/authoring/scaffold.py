@@ -8,27 +8,6 @@ from autograder.course import files
 from autograder.course.errors import XorkitError
 from autograder.course.folder import STARTER, Course
 
-_IGNORED = """\
-# A course's working state. It holds students' work, their marks and the secret.
-/.xorkit/
-/attempts/
-/autograded/
-/exchange/
-/feedback/
-/gradebook.db*
-/outbox/
-/release/
-/roster.csv
-/source/
-/student-folder/
-/student-folder.zip
-/submitted/
-
-.ipynb_checkpoints/
-.pytest_cache/
-__pycache__/
-"""
-
 
 def copy_starter(root: Path, start: str | None = None) -> Course:
     """Write the starter course's files. Its first week starts today, unless `start` says when."""
@@ -41,9 +20,9 @@ def copy_starter(root: Path, start: str | None = None) -> Course:
     for name, data in wanted.items():
         if (root / name).exists() and (root / name).read_bytes() != data:
             raise XorkitError(f"{root / name} is in the way. Move it, or choose a new folder.")
-    ignore = root / ".gitignore"
-    own = ignore.read_bytes() + b"\n" if ignore.exists() else b""
-    wanted[ignore.name] = own if _IGNORED.encode() in own else own + _IGNORED.encode()
+    ignore, ours = root / ".gitignore", (STARTER / ".gitignore").read_bytes()
+    own = ignore.read_bytes() if ignore.exists() else b""
+    wanted[ignore.name] = own if ours in own else b"\n".join(filter(None, [own, ours]))
     day = start or datetime.now(UTC).date().isoformat()
     settings = (STARTER / "course.yml").read_text(encoding="utf-8")
     wanted["course.yml"] = re.sub(r"(?m)^start: \S+", f"start: {day}", settings).encode()  # last

@@ -6,8 +6,10 @@ import numpy as np
 
 from .compare import Comparison, off
 from .contract import explain_shape, how_shapes_differ
+from .evidence import Evidence
 from .nudge import ignored_input
-from .relations import Evidence, exact_relation, pattern
+from .patterns import pattern
+from .relations import exact_relation
 from .runner import Runner
 from .signatures import matching
 from .spec import StepSpec, UnitSpec

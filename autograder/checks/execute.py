@@ -14,7 +14,7 @@ import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -52,6 +52,13 @@ def quietly() -> Iterator[_Sink]:
         np.errstate(all="ignore"),
     ):
         yield sink
+
+
+def compiled(source: str, label: str) -> CodeType:
+    """Code whose lines an error message can quote."""
+    linecache.cache[label] = len(source), None, source.splitlines(True), label
+    code: CodeType = compile(source, label, "exec", _LAZY_ANNOTATIONS)
+    return code
 
 
 def realise(argument: Any) -> Any:
@@ -93,12 +100,10 @@ class Executor:
     def define(self, source: str, protected: list[str]) -> list[str] | None:
         """Run one top-level statement, and describe its error if it has one."""
         self._count += 1
-        filename = f"<statement {self._count}>"
-        linecache.cache[filename] = len(source), None, source.splitlines(True), filename
         before = {name: self.namespace[name] for name in protected if name in self.namespace}
         try:
             with quietly():
-                exec(compile(source, filename, "exec", _LAZY_ANNOTATIONS), self.namespace)
+                exec(compiled(source, f"<statement {self._count}>"), self.namespace)
         except BaseException as error:
             return self._describe(error)
         finally:

@@ -7,6 +7,7 @@ import numpy as np
 
 from .compare import compare
 from .contract import inputs, is_sequence
+from .evidence import is_smooth
 from .runner import Runner, StoppedError
 from .spec import Example, StepSpec
 from .text import listed
@@ -46,8 +47,7 @@ def dependence(step: StepSpec, runner: Runner) -> Dependence:
     nudged = dict(_nudges(example.args, ""))
     outcomes = runner.call(step.target, [example, *map(Example, nudged.values())]).outcomes
     base, *found = compare(step, [Example({}, example.expected)] * len(outcomes), outcomes)
-    # Whole numbers, such as predictions and counts, can stay the same by chance.
-    smooth = [label for label, array in base.expected.items() if np.any(array * 64 % 1)]
+    smooth = [label for label, array in base.expected.items() if is_smooth(array)]
     return {
         name: [k for k in smooth if not np.array_equal(after.actual[k], base.actual[k], True)]
         for name, after in zip(nudged, found, strict=True)

@@ -126,8 +126,11 @@ class Judge:
         """One mistake costs once: try again, with the reference for earlier steps that failed."""
         first, step, order = verdicts[name], self._steps[name], list(self._steps)
         earlier = [n for n in order[: order.index(name)] if n in self.spec.functions]
-        failed = [n for n in earlier if not verdicts[n].ok and (uses is None or n in uses)]
-        harmful = [n for n in failed if verdicts[n].status is not Status.EDGE_CASE]
+        failed = [n for n in earlier if not verdicts[n].ok]
+        used = [n for n in failed if uses is None or n in uses]
+        harmful = [n for n in used if verdicts[n].status is not Status.EDGE_CASE]
+        # After an error, it may be a definition that needed them, as in `def f(act=sigmoid)`.
+        failed = failed if first.status is Status.ERROR else used
         if step.target != name:  # a check of the whole, such as convergence, gets no such help
             if not harmful:
                 return first

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.contract import is_sequence
-from autograder.checks.execute import Namespace, quietly, realise
+from autograder.checks.execute import Namespace, compiled, quietly, realise
 from autograder.checks.notebook import ANSWER_CELL, Cell
 from autograder.checks.program import build_program
 from autograder.checks.spec import Example, StepSpec
@@ -38,14 +38,14 @@ class Reference:
                     self._lendable.append(Cell(self.solutions[step.name].source(step.lent)))
                 except ValueError as error:
                     raise ValueError(f"{step.name}: {error}") from None
-        self._namespace = self._run(self.setup, {"__name__": "__main__"})
-        for solution in self.solutions.values():
-            self._run(solution.source(), self._namespace)
+        self._namespace = self._run("set-up", self.setup, {"__name__": "__main__"})
+        for name, solution in self.solutions.items():
+            self._run(name, solution.source(), self._namespace)
 
     @staticmethod
-    def _run(source: str, namespace: Namespace) -> Namespace:
+    def _run(label: str, source: str, namespace: Namespace) -> Namespace:
         with quietly():
-            exec(compile(source, "lesson.py", "exec"), namespace)
+            exec(compiled(source, f"<{label}>"), namespace)
         return namespace
 
     @cached_property
@@ -55,7 +55,7 @@ class Reference:
 
     def edited(self, name: str, edit: Edit) -> Namespace:
         """A namespace in which one function is changed. The others still call the original."""
-        return self._run(self.solutions[name].source(edit), dict(self._namespace))
+        return self._run(f"edited {name}", self.solutions[name].source(edit), dict(self._namespace))
 
     def source_of(self, names: list[str]) -> str:
         """Just enough code to stand in for these functions."""

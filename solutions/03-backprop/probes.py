@@ -122,13 +122,13 @@ def train(rng, ref):
         )
 
 
-def recipe_a(ref, steps):
+def known_good_run(ref, steps):
     params = ref.init_params(2, 4, 0.8, np.random.default_rng(5))
     return Probe("XOR, seed 5", X=ref.X_XOR, y=ref.Y_XOR, params=params, lr=0.5, steps=steps)
 
 
 def convergence(rng, ref):
-    yield recipe_a(ref, 4000)
+    yield known_good_run(ref, 4000)
 
 
 def secret_convergence(rng, ref):
@@ -137,9 +137,9 @@ def secret_convergence(rng, ref):
     Gradient descent is indifferent to all three, so an honest answer fares the same under every
     secret, and as in the self-check. Weights made for the original points fail.
     """
-    args = recipe_a(ref, 4000).args
+    args = known_good_run(ref, 4000).args
     angle = np.radians(rng.uniform(55, 125) + rng.choice([0, 180]))
     turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     rows, units, old = rng.permutation(4), rng.permutation(4), args["params"]
-    params = old | {"W1": (turn.T @ old["W1"])[:, units], "W2": old["W2"][units]}
+    params = old | {"W1": turn.T @ old["W1"][:, units], "W2": old["W2"][units]}
     yield Probe(**args | {"X": (args["X"] @ turn)[rows], "y": args["y"][rows], "params": params})

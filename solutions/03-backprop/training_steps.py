@@ -124,4 +124,4 @@ def _charts(args, result, ref):
     ]
 
 
-picture = Picture("train", lambda ref: probes.recipe_a(ref, 180), _charts)
+picture = Picture("train", lambda ref: probes.known_good_run(ref, 180), _charts)

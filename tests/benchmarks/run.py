@@ -115,6 +115,7 @@ class Bench:
 def targets(bench, size, large):
     unit = Unit(bench.course, UNIT)
     stock, validate = baseline.nbgrader(unit, bench.scratch / "stock", size if large else 60)
+    ours = bench.pytest_seconds(UNIT)  # straight after its baseline
     otter = baseline.otter(unit, bench.scratch / "otter")
     heading("what", "measured")
     row("stock `nbgrader autograde` + `generate_feedback`", f"{stock:.2f} s a submission")
@@ -153,7 +154,6 @@ def targets(bench, size, large):
         for n in unit.spec.functions
     ]
     row("`check()`, wrong answer", f"slowest {max(wrong):.2f} s")
-    ours = bench.pytest_seconds(UNIT)
     row(
         "`pytest`, solved",
         f"{ours:.2f} s, **{validate / ours:.1f} times** `nbgrader validate` ({validate:.2f} s)",
