@@ -45,7 +45,7 @@ def grade(
         say(f"Feedback pages are in {found.root / 'feedback'}. Next: `xorkit report {unit}`.")
     else:
         say(f"There is nothing in submitted/ for {unit}. Run `xorkit collect {unit}` first.")
-    finish([f"{mark.person.id}: {mark.problem}" for mark in graded.marks if mark.problem])
+    finish(graded.problems)
 
 
 def _grade_file(path: Path, course: Path | None, as_json: bool, no_isolation: bool) -> None:
@@ -102,7 +102,7 @@ def _status_row(course: "Course", unit: str) -> list[object]:
         with connect(course) as database:
             summary = summarise(marks(course, database, unit))
     scores, due = summary.scores, schedule.due()
-    if any("xorkit grade" in reason for _, reason in summary.attention):
+    if summary.to_grade:
         action = "grade"
     elif summary.attention:
         action = f"see report: {len(summary.attention)} to do"
@@ -143,5 +143,5 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("xorkit
     output.show_class(graded)
     student = summary.troubles[0].people[0].id if summary.troubles else graded.marks[0].person.id
     say(f"The class report:  {path}")
-    say(f"A feedback page:   {course.work('feedback', student, unit.id) / unit.id}.html")
-    finish([f"{mark.person.id}: {mark.problem}" for mark in graded.marks if mark.problem])
+    say(f"A feedback page:   {course.feedback_page(student, unit.id)}")
+    finish(graded.problems)

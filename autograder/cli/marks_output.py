@@ -106,7 +106,7 @@ def show_feedback(unit: Unit, mark: Mark) -> None:
             Status.PASSED,
             Status.WRONG_ANSWER,
         ):
-            reason = f"The right answer is {question.key_source}. {question.reason}"
+            reason = question.explanation
         head, _, body = repr(verdict_card(verdict, reason)).partition("\n")
         say("\n".join(filter(None, [f"{head}  [{step.score or 0:g}/{step.max_score:g}]", body])))
     say("\n".join(["", *mark.result.notes]))

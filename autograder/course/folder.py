@@ -83,6 +83,12 @@ class Course:
         """A student's folder in submitted/, autograded/, feedback/ or attempts/."""
         return self.root / stage / student / unit
 
+    def autograded_notebook(self, student: str, unit: str) -> Path:
+        return self.work("autograded", student, unit) / f"{unit}.ipynb"
+
+    def feedback_page(self, student: str, unit: str) -> Path:
+        return self.work("feedback", student, unit) / f"{unit}.html"
+
     def outbound(self, unit: str) -> Path:
         """Where students fetch the unit from, once it is released."""
         return self.exchange / self.settings.id / "outbound" / unit

@@ -34,6 +34,10 @@ _INDEXES = [
     ]
 ]
 
+MARKED_BY_TA = "coalesce(manual_score, extra_credit) NOT NULL"
+COMMENTED_BY_TA = "manual_comment != ''"
+"""Conditions on the rows of `grade` and of `comment` that must never be lost."""
+
 
 class Person(NamedTuple):
     id: str

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from autograder.course.errors import XorkitError
 from autograder.course.folder import Course
-from autograder.gradebook.database import Database
+from autograder.gradebook.database import COMMENTED_BY_TA, MARKED_BY_TA, Database
 
 
 def sql_time(moment: datetime | None) -> str | None:
@@ -71,8 +71,8 @@ def _save_cell(database: Database, notebook_id: str, cell: dict[str, Any]) -> se
 
 def _remove_cell(database: Database, cell_id: str, description: str) -> None:
     if database.execute(
-        """SELECT 1 FROM grade WHERE cell_id = :id AND coalesce(manual_score, extra_credit) NOT NULL
-        UNION SELECT 1 FROM comment WHERE cell_id = :id AND manual_comment != ''""",
+        f"""SELECT 1 FROM grade WHERE cell_id = :id AND {MARKED_BY_TA}
+        UNION SELECT 1 FROM comment WHERE cell_id = :id AND {COMMENTED_BY_TA}""",
         {"id": cell_id},
     ).fetchone():
         raise XorkitError(

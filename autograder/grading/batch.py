@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from autograder.course import files
 from autograder.course.folder import Course
@@ -31,6 +30,10 @@ class Graded:
     """Each student's score when they were last graded."""
 
     @property
+    def problems(self) -> list[str]:
+        return [f"{mark.person.id}: {mark.problem}" for mark in self.marks if mark.problem]
+
+    @property
     def moved(self) -> list[Mark]:
         graded = (mark for mark in self.marks if mark.state is State.GRADED)
         return [m for m in graded if self.before.get(m.person.id, m.score) != m.score]
@@ -54,7 +57,7 @@ def grade_unit(
         with database:
             for mark in marks(course, database, unit_id, only):
                 student = mark.person.id
-                shown = autograded_path(course, student, unit_id)
+                shown = course.autograded_notebook(student, unit_id)
                 if mark.state is not State.GRADED:  # so that a killed run leaves no stale mark
                     store.withdraw(student)
                     shown.unlink(missing_ok=True)
@@ -82,14 +85,12 @@ def _batches(results: Iterable[Judged]) -> Iterator[list[Judged]]:
     yield batch
 
 
-def autograded_path(course: Course, student: str, unit: str) -> Path:
-    return course.work("autograded", student, unit) / f"{unit}.ipynb"
-
-
 def _save(store: Store, batch: list[Judged]) -> None:
     for judged in batch:  # the notebook first: a mark is never there without it
         if judged.notebook:
-            files.write(autograded_path(store.course, judged.student, store.unit), judged.notebook)
+            files.write(
+                store.course.autograded_notebook(judged.student, store.unit), judged.notebook
+            )
     with store.database:
         for judged in batch:
             store.save(judged.student, judged.stamp, judged.result)

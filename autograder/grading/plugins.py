@@ -17,7 +17,7 @@ from autograder.course.folder import Course
 from autograder.course.schedule import late_penalty
 from autograder.gradebook.database import connect
 from autograder.gradebook.marks import State, marks
-from autograder.grading.batch import autograded_path, grade_unit
+from autograder.grading.batch import grade_unit
 from autograder.reports.feedback import Feedback
 from autograder.units.unit import Unit
 
@@ -50,7 +50,7 @@ class Judge(NbGraderPreprocessor):  # type: ignore[misc]
         [mark] = grade_unit(course, unit, force=True, only=[student]).marks
         if mark.state is not State.GRADED:
             raise XorkitError(f"{student}: {mark.problem}")
-        return nbformat.read(autograded_path(course, student, unit), 4), resources
+        return nbformat.read(course.autograded_notebook(student, unit), 4), resources
 
 
 class LatePolicy(LateSubmissionPlugin):  # type: ignore[misc]

@@ -85,8 +85,7 @@ def _write_zip(course: Course, unit: str, graded: dict[str, Origin], path: Path)
     packed = io.BytesIO()  # page by page, since a class's pages are ten times the zip's size
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for student, origin in graded.items():
-            page = course.work("feedback", student, unit) / f"{unit}.html"
-            archive.write(page, upload_name(student, unit, origin))
+            archive.write(course.feedback_page(student, unit), upload_name(student, unit, origin))
     files.write(path, packed.getvalue())
 
 

@@ -57,8 +57,10 @@ def _test(unit: Unit, verdict: Verdict, score: float | None, most: float) -> dic
     }
     if isinstance(question := unit.declared.steps[verdict.step], Question):
         # Not after_due_date: a classmate with an extension may still be working.
-        reason = f"The right answer is {question.key_source}. {question.reason}"
-        test |= {"output": f"{test['output']}\n{reason}", "visibility": "after_published"}
+        test |= {
+            "output": f"{test['output']}\n{question.explanation}",
+            "visibility": "after_published",
+        }
     return test
 
 

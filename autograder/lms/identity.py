@@ -8,7 +8,7 @@ from autograder.course.folder import Course
 from autograder.gradebook.database import Database, Person, people, save_person
 from autograder.gradebook.submission import check_id
 from autograder.lms.move import move
-from autograder.lms.names import name_key
+from autograder.lms.names import name_key, unique
 from autograder.lms.notes import Notes
 from autograder.lms.origin import Origin, Source, origins
 from autograder.lms.sheets import Line, Sheet
@@ -17,17 +17,10 @@ Who = tuple[str, str]
 _DOWNLOADS = Source.CANVAS, Source.MOODLE
 
 
-def _unique(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Leaves out the keys that are empty or that come twice."""
-    found = list(pairs)
-    counts = Counter(key for key, _ in found)
-    return {key: value for key, value in found if key and counts[key] == 1}
-
-
 def _by_canvas_id(persons: Iterable[Person]) -> dict[str, str]:
     """A roster's own id goes before the Canvas id that stood in for it."""
     linked = [(p.lms_user_id, p.id) for p in persons if p.lms_user_id]
-    return _unique(p for p in linked if p[0] == p[1]) | _unique(p for p in linked if p[0] != p[1])
+    return unique(p for p in linked if p[0] == p[1]) | unique(p for p in linked if p[0] != p[1])
 
 
 class Identities:
@@ -36,7 +29,7 @@ class Identities:
     ) -> None:
         self.course, self.database, self.roster = course, database, roster
         self._known = people(database)
-        self._emails = _unique((p.email.lower(), p.id) for p in self._known.values())
+        self._emails = unique((p.email.lower(), p.id) for p in self._known.values())
         self._canvas = _by_canvas_id(self._known.values())
         self._homes = {unit: origins(course, unit) for unit in course.units} if roster else {}
         stored = [pair for homes in self._homes.values() for pair in homes.items()]
@@ -51,7 +44,7 @@ class Identities:
         }
         self.enrolled = {person.id: person for person in self._listed.values()}
         self._canvas |= _by_canvas_id(self.enrolled.values())
-        self._names = _unique((name_key(p.name), p.id) for p in self.enrolled.values())
+        self._names = unique((name_key(p.name), p.id) for p in self.enrolled.values())
 
     def _student(self, roster: Sheet, line: Line) -> str:
         """The course's id for a line. A student who already has an id keeps it."""

@@ -4,7 +4,13 @@ import shutil
 from contextlib import suppress
 
 from autograder.course.folder import Course
-from autograder.gradebook.database import Database, Person, save_person
+from autograder.gradebook.database import (
+    COMMENTED_BY_TA,
+    MARKED_BY_TA,
+    Database,
+    Person,
+    save_person,
+)
 
 _IN_UNIT = "assignment_id = (SELECT id FROM assignment WHERE name = :unit)"
 _WOULD_CLASH = f"""
@@ -14,8 +20,8 @@ WITH work AS (
 )
 SELECT 1 FROM submitted_assignment WHERE student_id = :new AND {_IN_UNIT} AND (
     EXISTS (SELECT 1 FROM grade
-        WHERE notebook_id IN work AND coalesce(manual_score, extra_credit) NOT NULL)
-    OR EXISTS (SELECT 1 FROM comment WHERE notebook_id IN work AND manual_comment != '')
+        WHERE notebook_id IN work AND {MARKED_BY_TA})
+    OR EXISTS (SELECT 1 FROM comment WHERE notebook_id IN work AND {COMMENTED_BY_TA})
 )"""
 
 

@@ -2,7 +2,11 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 _NUMBER = "[1-9][0-9]{0,19}"
 _MOODLE = re.compile(
@@ -63,3 +67,10 @@ def words(text: str) -> list[str]:
 def name_key(name: str) -> str:
     """The same for "Last, First" and "First Last"."""
     return " ".join(sorted(words(name)))
+
+
+def unique(pairs: Iterable[tuple[str, T]]) -> dict[str, T]:
+    """Leaves out the keys that are empty or that come twice."""
+    found = list(pairs)
+    counts = Counter(key for key, _ in found)
+    return {key: value for key, value in found if key and counts[key] == 1}

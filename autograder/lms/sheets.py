@@ -1,7 +1,6 @@
 """Recognising a table of students: a Canvas gradebook, a Moodle worksheet or a plain roster."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from autograder.course.errors import XorkitError
 from autograder.gradebook.database import Person
-from autograder.lms.names import name_key, words
+from autograder.lms.names import name_key, unique, words
 from autograder.lms.origin import Origin, Source
 from autograder.lms.table import Row, Table, number, readings
 
@@ -62,9 +61,7 @@ class Sheet:
     @cached_property
     def by_alias(self) -> dict[str, Line]:
         """In lower case, and without the aliases that two students share."""
-        pairs = [(a, line) for line in self.lines for a in {a.lower() for a in line.aliases if a}]
-        counts = Counter(alias for alias, _ in pairs)
-        return {alias: line for alias, line in pairs if counts[alias] == 1}
+        return unique((a, line) for line in self.lines for a in set(map(str.lower, line.aliases)))
 
     def participant(self, origin: Origin) -> Line | None:
         """The worksheet's line with the id of this Moodle download, if the names agree too."""

@@ -1,6 +1,5 @@
 """A student's feedback page."""
 
-from autograder.checks.answers import LETTERS
 from autograder.checks.verdict import Status
 from autograder.course import files
 from autograder.course.schedule import late_penalty
@@ -39,21 +38,20 @@ class Feedback:
             handed_in=schedule.local(mark.handed_in),
             due=schedule.local(schedule.due(mark.person.id)),
             charts=[(chart["title"], svg(chart)) for chart in mark.result.charts],
-            letters=LETTERS,
             Status=Status,
         )
 
     def write(self, mark: Mark) -> None:
         """Bring the student's folder in feedback/ up to date. Only graded work has a page."""
         course, unit, student = self._unit.course, self._unit.id, mark.person.id
-        folder = course.work("feedback", student, unit)
+        page = course.feedback_page(student, unit)
         if mark.state is not State.GRADED:
-            (folder / f"{unit}.html").unlink(missing_ok=True)
+            page.unlink(missing_ok=True)
             return
-        files.write(folder / f"{unit}.html", self.page(mark))
+        files.write(page, self.page(mark))
         for name in TIMESTAMP, EXCHANGE_SECRET:  # nbgrader looks for these beside its own files
             text = small_text(course.work("submitted", student, unit) / name)
-            for path in folder / name, course.work("autograded", student, unit) / name:
+            for path in page.parent / name, course.work("autograded", student, unit) / name:
                 if text:
                     files.write(path, text)
                 else:

@@ -31,6 +31,8 @@ class Summary:
     troubles: list[Trouble] = field(default_factory=list)
     """The commonest first."""
     attention: list[tuple[Person, str]] = field(default_factory=list)
+    to_grade: int = 0
+    """How many of those need only another `xorkit grade`."""
 
 
 def summarise(marks: Iterable[Mark]) -> Summary:
@@ -39,6 +41,7 @@ def summarise(marks: Iterable[Mark]) -> Summary:
     for mark in marks:
         if mark.attention:
             summary.attention.append((mark.person, mark.attention))
+        summary.to_grade += mark.state in (State.UNGRADED, State.STALE)
         if mark.state is not State.GRADED:
             continue
         summary.scores.append(mark.score)

@@ -39,6 +39,10 @@ class Question(ABC):
     def key_source(self) -> str:
         """The right answer, as a student would type it."""
 
+    @property
+    def explanation(self) -> str:
+        return f"The right answer is {self.key_source}. {self.reason}"
+
     @abstractmethod
     def is_right(self, answer: Any) -> bool:
         """`answer` is in the tidy form that checks.answers gives."""
