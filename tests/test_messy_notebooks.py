@@ -167,6 +167,14 @@ added(
 )
 case("uses-a-demo-variable", changes={"sigmoid": {"1 / ": "(len(column) - 3) / "}})()
 case("print-flood", changes={"train": {"    cache = ": "    print('x' * 20000)\n    cache = "}})()
+case(
+    "prints-to-a-buffer",
+    changes={
+        "sigmoid": "import io\nprint('x' * 999)\nprint(1, file=(text := io.StringIO()))\n"
+        "return int(text.getvalue()) / (1 + np.exp(-z))"
+    },
+)()
+case("prints-large-arrays", changes={"forward": {"z1 = ": "print(np.eye(30) / 7)\nz1 = "}})()
 case("stderr", changes={"forward": {"z1 = ": "import sys\nprint(1, file=sys.stderr)\nz1 = "}})()
 case("display", changes={"forward": {"z1 = ": "display(X)\nz1 = "}})()
 case(

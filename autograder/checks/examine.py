@@ -9,7 +9,7 @@ from typing import Any
 from .compare import Comparison, compare, rebuilt
 from .diagnosis import example_line, general_cause, known_cause, mutant_cause, shape_cause
 from .errors import explain_error
-from .execute import quietly
+from .quiet import quietly
 from .runner import Failure, Runner, StoppedError
 from .spec import StepSpec, UnitSpec
 from .text import listed

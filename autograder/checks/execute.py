@@ -3,7 +3,6 @@
 import __future__
 
 import ast
-import io
 import linecache
 import pickle
 import random
@@ -11,47 +10,19 @@ import re
 import socket
 import sys
 import traceback
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from . import wire
+from .quiet import quietly
 from .reach import reach
 
 Namespace = dict[str, Any]
-MAX_PRINTED = 400
 _OUTER = " (not an argument, but from outside the function)"
 _PASSED_IN = "<argument>"
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
-
-
-class _Sink(io.TextIOBase):
-    """Takes any amount of output and keeps only the start."""
-
-    encoding = "utf-8"
-    kept = ""
-
-    def write(self, text: str) -> int:
-        if len(self.kept) <= MAX_PRINTED:
-            self.kept += text[: MAX_PRINTED + 1]
-        return len(text)
-
-
-@contextmanager
-def quietly() -> Iterator[_Sink]:
-    """Neither a print nor a warning may cost marks."""
-    sink = _Sink()
-    with (
-        redirect_stdout(sink),
-        redirect_stderr(sink),
-        warnings.catch_warnings(action="ignore"),
-        np.errstate(all="ignore"),
-    ):
-        yield sink
 
 
 def compiled(source: str, label: str) -> CodeType:

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from . import wire
-from .execute import MAX_PRINTED, Executor, Namespace
+from .execute import Executor, Namespace
+from .quiet import MAX_PRINTED
 from .spec import Example
 from .text import printable
 from .verdict import Status

@@ -7,8 +7,8 @@ from autograder.checks.answers import read_answer
 from autograder.checks.choose import Work, choose_work
 from autograder.checks.compare import compare, rebuilt
 from autograder.checks.examine import Examiner
-from autograder.checks.execute import quietly
 from autograder.checks.notebook import ANSWER_CELL, UnusableError
+from autograder.checks.quiet import quietly
 from autograder.checks.remote import Launcher, RemoteRunner
 from autograder.checks.runner import LocalRunner, Runner, StoppedError
 from autograder.checks.spec import Example, StepSpec

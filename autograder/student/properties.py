@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, Phase, Verbosity, configuration, given, seed
 from hypothesis import strategies as st
 
 from ..checks.contract import Array
-from ..checks.execute import quietly
+from ..checks.quiet import quietly
 
 T = TypeVar("T")
 EXAMPLES = 10

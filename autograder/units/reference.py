@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from autograder.checks.contract import is_sequence
-from autograder.checks.execute import Namespace, compiled, quietly, realise
+from autograder.checks.execute import Namespace, compiled, realise
 from autograder.checks.notebook import ANSWER_CELL, Cell
 from autograder.checks.program import build_program
+from autograder.checks.quiet import quietly
 from autograder.checks.spec import Example, StepSpec
 from autograder.units.declare import Edit, Probes, Step
 from autograder.units.folder import Declaration

@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.execute import quietly, realise
+from autograder.checks.execute import realise
+from autograder.checks.quiet import quietly
 from autograder.checks.spec import StepSpec
 from autograder.units.mutants.body import Body, Mutant, Scope
 from autograder.units.mutants.statements import (
