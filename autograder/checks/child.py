@@ -9,7 +9,7 @@ import warnings
 from pathlib import Path
 
 from .execute import serve
-from .remote import Process
+from .process import Process
 
 
 def limit_memory(megabytes: int) -> None:

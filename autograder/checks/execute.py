@@ -10,6 +10,7 @@ import re
 import socket
 import sys
 import traceback
+from collections.abc import Sequence
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
@@ -54,12 +55,18 @@ def _same(before: Any, after: Any) -> bool:
 
 
 class Executor:
-    """Answers the judge's requests about one namespace. Every answer is plain data."""
+    """Answers the judge's requests about one namespace. Every answer is made of JSON's types."""
 
     def __init__(self, namespace: Namespace) -> None:
         self.namespace = namespace
         self._lent: Namespace = {}
         self._count = 0
+
+    def answer(self, request: Sequence[Any]) -> bytes:
+        return wire.serialise(self.each(request)[0])
+
+    def each(self, *requests: Sequence[Any]) -> list[Any]:
+        return [getattr(self, method)(*arguments) for method, *arguments in requests]
 
     def lend(self, source: str, names: list[str]) -> None:
         """Keep these functions, defined by `source`, in place of the student's own."""
@@ -85,11 +92,11 @@ class Executor:
             self.namespace.update(self._lent)
         return None
 
-    def call(self, name: str, probes: list[bytes]) -> list[Any]:
+    def call(self, name: str, probes: Sequence[bytes]) -> list[Any]:
         """Call a function on each pickled probe. For anything else, return the value itself."""
         target = self.namespace.get(name)
         if not callable(target):
-            return [False, [[target, None, []]], ""]
+            return [False, [[wire.encode(target), None, []]], ""]
         outcomes = []
         with quietly() as sink:
             for pickled in probes:
@@ -97,7 +104,7 @@ class Executor:
                 try:
                     value = target(*map(realise, fresh.values()))
                     changed = [key for key in fresh if not _same(original[key], fresh[key])]
-                    outcomes.append([wire.Encoded(wire.encode(value)), None, changed])
+                    outcomes.append([wire.encode(value), None, changed])
                 except (Exception, SystemExit) as error:
                     outcomes.append([None, self._describe(error), []])
         return [True, outcomes, sink.kept]
@@ -121,7 +128,7 @@ class Executor:
         shapes = ", ".join([*last, *outer])
         about = getattr(error, "name", None) if isinstance(error, NameError | ImportError) else ""
         text = "".join(traceback.format_exception_only(error)[-1:]).partition(": ")[2].strip()
-        return [type(error).__name__, text[:300], about or "", "\n".join(where), shapes]
+        return [type(error).__name__, text[:300], str(about or ""), "\n".join(where), shapes]
 
 
 def _shapes_on(frame: FrameType, line: str) -> list[str]:
@@ -165,5 +172,4 @@ def serve(channel: socket.socket) -> None:
     executor = Executor({"__name__": "__main__", "input": _no_input, **functions})
     requests = channel.makefile("rb")
     while requests.peek(1):
-        method, *arguments = pickle.load(requests)
-        channel.sendall(wire.dumps(getattr(executor, method)(*arguments)) + b"\n")
+        channel.sendall(executor.answer(pickle.load(requests)) + b"\n")

@@ -16,6 +16,13 @@ from .spec import Example
 from .text import printable
 from .verdict import Status
 
+Request = tuple[Any, ...]
+"""The name of one of Executor's methods, and its arguments."""
+
+
+def call_request(name: str, examples: Sequence[Example]) -> Request:
+    return "call", name, tuple(example.pickled for example in examples)
+
 
 class StoppedError(Exception):
     """The student's code gave no usable reply."""
@@ -91,17 +98,17 @@ class Runner(ABC):
         """By name: why the notebook's statement that defines it didn't run."""
 
     @abstractmethod
-    def request(self, seconds: float, method: str, *arguments: Any) -> Any:
+    def request(self, seconds: float, request: Request) -> Any:
         """Have an Executor answer within the time limit, or raise StoppedError."""
 
     def call(self, name: str, examples: Sequence[Example], patience: float = 1) -> Reply:
-        probes = [example.pickled for example in examples]
-        return read_reply(self.request(self.seconds * patience, "call", name, probes), len(probes))
+        reply = self.request(self.seconds * patience, call_request(name, examples))
+        return read_reply(reply, len(examples))
 
     def inspect(self, name: str) -> tuple[list[str], list[str]]:
         """The notebook's functions, and the packages, that `name` uses."""
         try:
-            raw = self.request(self.seconds, "inspect", name)
+            raw = self.request(self.seconds, ("inspect", name))
             if isinstance(raw, list) and len(raw) == 2:
                 return _texts(raw[0]), _texts(raw[1])
         except StoppedError:
@@ -116,11 +123,11 @@ class LocalRunner(Runner):
         super().__init__(seconds)
         self._executor = Executor(namespace)
 
-    def request(self, seconds: float, method: str, *arguments: Any) -> Any:
+    def request(self, seconds: float, request: Request) -> Any:
         alarm = _Alarm(seconds)
         try:
             with alarm:
-                return wire.loads(wire.dumps(getattr(self._executor, method)(*arguments)))
+                return wire.loads(self._executor.answer(request))
         except KeyboardInterrupt:
             if alarm.rang:
                 raise timed_out(seconds) from None

@@ -83,7 +83,7 @@ class UnitSpec:
     memory_mb: int
     packages: list[str]
 
-    @property
+    @cached_property
     def functions(self) -> list[str]:
         """The functions that a student writes, in the lesson's order."""
         return [

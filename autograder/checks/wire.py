@@ -28,13 +28,6 @@ class Opaque:
     description: str
 
 
-@dataclass(frozen=True)
-class Encoded:
-    """A value encoded at once, before later code could change it."""
-
-    plain: Any
-
-
 def encode(value: Any, depth: int = 0) -> Any:
     """Reduce a value to JSON types. A subclass loses its behaviour here, its `==` included."""
     if value is None or type(value) in (bool, float, str):
@@ -45,8 +38,6 @@ def encode(value: Any, depth: int = 0) -> Any:
         return int(value) if abs(int(value)) < 2**63 else {"opaque": "a huge integer"}
     if isinstance(value, numbers.Real):
         return float(value)
-    if isinstance(value, Encoded):
-        return value.plain
     if isinstance(value, Expr):
         return {"expr": value.source}
     if not isinstance(value, Mapping | list | tuple | set | frozenset | range):
@@ -97,8 +88,12 @@ def _decode(tagged: dict[str, Any]) -> Any:
     raise ValueError(f"unknown tag {tag!r}")
 
 
+def serialise(encoded: Any) -> bytes:
+    return json.dumps(encoded, separators=(",", ":"), check_circular=False).encode()
+
+
 def dumps(value: Any, depth: int = 0) -> bytes:
-    return json.dumps(encode(value, depth), separators=(",", ":")).encode()
+    return serialise(encode(value, depth))
 
 
 def loads(data: bytes) -> Any:

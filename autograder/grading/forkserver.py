@@ -19,7 +19,6 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from autograder.checks import wire
 from autograder.checks.child import die_with_parent, limit_memory
 from autograder.checks.execute import Executor, serve
 from autograder.grading.confine import CallFilter, FileRules
@@ -84,7 +83,7 @@ def _warm_up() -> None:
     executor.define(_EXERCISE, [])
     probe = pickle.dumps({"x": np.ones((2, 2)), "more": {"x": np.ones(2)}})
     for _ in range(20):
-        wire.dumps(executor.call("exercise", [probe]))
+        executor.answer(("call", "exercise", [probe]))
 
 
 def _enter(

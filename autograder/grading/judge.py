@@ -8,8 +8,9 @@ from autograder.checks.choose import Work, choose_work
 from autograder.checks.compare import compare, rebuilt
 from autograder.checks.examine import Examiner
 from autograder.checks.notebook import ANSWER_CELL, UnusableError
+from autograder.checks.process import Launcher
 from autograder.checks.quiet import quietly
-from autograder.checks.remote import Launcher, RemoteRunner
+from autograder.checks.remote import RemoteRunner
 from autograder.checks.runner import LocalRunner, Runner, StoppedError
 from autograder.checks.spec import Example, StepSpec
 from autograder.checks.text import listed, printable
@@ -54,14 +55,16 @@ class Judge:
         verdicts = result.verdicts
         with RemoteRunner(launch, self.spec, work.program) as runner:
             # All that a student will be shown is fetched before the process sees a hidden probe.
+            runner.ask_ahead(self.spec.steps)
             for step in self.spec.steps:
                 verdicts[step.name] = self._in_public(step, runner, work, result)
             failing = [name for name in self.spec.functions if not verdicts[name].ok]
             uses = {name: runner.inspect(name)[0] for name in failing[1:]}
             result.charts = self._charts(runner, verdicts)
-            for name in self.hidden:
-                if verdicts[name].credit:
-                    verdicts[name] = self._with_hidden(verdicts[name], runner)
+            earning = [step for name, step in self.hidden.items() if verdicts[name].credit]
+            runner.ask_ahead(earning)
+            for step in earning:
+                verdicts[step.name] = self._with_hidden(verdicts[step.name], runner)
             for name in self.hidden:
                 if not verdicts[name].ok and verdicts[name].status is not Status.NOT_WRITTEN:
                     verdicts[name] = self._second_chance(name, verdicts, uses.get(name), runner)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Self
 
 from autograder.checks.child import Child
-from autograder.checks.remote import Process
+from autograder.checks.process import Process
 from autograder.checks.runner import StoppedError
 from autograder.checks.verdict import Status
 from autograder.course.errors import XorkitError
