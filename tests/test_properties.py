@@ -119,3 +119,12 @@ def test_any_reply_is_refused_or_judged_wrong(unit, value):
 )
 def test_arrays_cross_the_wire_unchanged(array):
     np.testing.assert_array_equal(wire.loads(wire.dumps({"a": array.T}))["a"], array.T)
+
+
+@seeded(50)
+@given(arrays.arrays(float, arrays.array_shapes(min_dims=0, min_side=0)), st.booleans())
+def test_a_long_history_crosses_the_wire_unchanged(entry, ragged):
+    history = [entry] * 150 + [np.ones(99)] * ragged
+    crossed = wire.loads(wire.dumps(history))
+    for before, after in zip(history, crossed, strict=True):
+        np.testing.assert_array_equal(after, before, strict=True)

@@ -1,11 +1,13 @@
 """A plain child process for one's own notebook: limited, but not confined. Runs on any system."""
 
+import ctypes
 import multiprocessing
 import os
 import signal
 import socket
 import sys
 import warnings
+from functools import cache
 from pathlib import Path
 
 from .execute import serve
@@ -24,11 +26,14 @@ def limit_memory(megabytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (most, most))
 
 
+@cache
+def libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None, use_errno=True)
+
+
 def die_with_parent() -> None:
     if sys.platform == "linux":
-        import ctypes
-
-        ctypes.CDLL(None).prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG
+        libc().prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG
 
 
 def _main(channel: socket.socket, memory_mb: int) -> None:

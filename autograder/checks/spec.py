@@ -1,14 +1,24 @@
 """A unit as the checks see it: plain data, with no reference solution in it."""
 
 import dataclasses
+import io
 import pickle
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+import numpy as np
+
 from . import wire
 
 Kind = Literal["code", "question", "manual"]
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        """Pickle would copy each dtype, and NumPy is slower with a copy than with its own."""
+        numeric = isinstance(value, np.dtype) and value.kind in "biuf"
+        return (np.dtype, (value.name,)) if numeric else NotImplemented
 
 
 @dataclass(frozen=True)
@@ -22,7 +32,8 @@ class Example:
     @cached_property
     def pickled(self) -> bytes:
         """Pickle only ever travels to the student's code, where it makes the fresh copies."""
-        return pickle.dumps(self.args, protocol=4)
+        _Pickler(buffer := io.BytesIO(), protocol=4).dump(self.args)
+        return buffer.getvalue()
 
     @cached_property
     def memo(self) -> dict[int, Any]:

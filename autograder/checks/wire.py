@@ -1,6 +1,6 @@
 """Values as plain JSON. Whatever a student's function returns crosses to the judge in this form."""
 
-import base64
+import binascii
 import json
 import numbers
 from collections.abc import Mapping
@@ -12,6 +12,7 @@ import numpy as np
 MAX_ELEMENTS = 200_000
 _MAX_DEPTH = 12
 _DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}
+_CONTAINERS = dict, list, tuple, set, frozenset, range, Mapping
 
 
 @dataclass(frozen=True)
@@ -32,26 +33,38 @@ def encode(value: Any, depth: int = 0) -> Any:
     """Reduce a value to JSON types. A subclass loses its behaviour here, its `==` included."""
     if value is None or type(value) in (bool, float, str):
         return value
-    if isinstance(value, np.ndarray | np.generic):
+    if isinstance(value, (np.ndarray, np.generic)):
         return _encode_array(np.asarray(value), depth)
+    if isinstance(value, _CONTAINERS):
+        return _encode_container(value, depth)
     if isinstance(value, numbers.Integral):
         return int(value) if abs(int(value)) < 2**63 else {"opaque": "a huge integer"}
     if isinstance(value, numbers.Real):
         return float(value)
     if isinstance(value, Expr):
         return {"expr": value.source}
-    if not isinstance(value, Mapping | list | tuple | set | frozenset | range):
-        return {"opaque": "a function" if callable(value) else f"a {type(value).__name__}"}
+    return {"opaque": "a function" if callable(value) else f"a {type(value).__name__}"}
+
+
+def _encode_container(value: Any, depth: int) -> Any:
     if depth > _MAX_DEPTH or len(value) > MAX_ELEMENTS:
         return {"opaque": f"a {type(value).__name__} that is far too large"}
     if isinstance(value, Mapping):
         return {"dict": [[str(key), encode(item, depth + 1)] for key, item in value.items()]}
-    if len(value) > 100 and all(isinstance(item, float) for item in value):
-        return {"list": _encode_array(np.array(list(value)), depth)}
+    if len(value) > 100 and _stacks(items := list(value)):
+        return {"list": _encode_array(np.array(items), depth)}
     items = [encode(item, depth + 1) for item in value]
     if isinstance(value, set | frozenset):
         return {"set": sorted(items, key=str)}
     return {"tuple": items} if isinstance(value, tuple) else items
+
+
+def _stacks(items: list[Any]) -> bool:
+    """Whether a long history, of floats or of arrays of one shape, can travel as one array."""
+    types = set(map(type, items))
+    if types == {np.ndarray} and 0 < items[0].size * len(items) <= MAX_ELEMENTS:
+        return {(item.shape, item.dtype.kind) for item in items} == {(items[0].shape, "f")}
+    return all(issubclass(kind, float | np.floating) for kind in types)
 
 
 def _encode_array(array: np.ndarray[Any, Any], depth: int) -> Any:
@@ -65,18 +78,21 @@ def _encode_array(array: np.ndarray[Any, Any], depth: int) -> Any:
     plain = array.astype(dtype, copy=False)
     if not array.ndim:
         return plain.item()
-    return {"array": [dtype, array.shape, base64.b64encode(plain.tobytes()).decode()]}
+    data = binascii.b2a_base64(plain.tobytes(), newline=False).decode()
+    return {"array": [dtype, array.shape, data]}
 
 
 def _decode(tagged: dict[str, Any]) -> Any:
     [(tag, body)] = tagged.items()
     match tag, body:
         case "array", [str(dtype), list(shape), str(data)] if dtype in _DTYPES.values():
-            return np.frombuffer(base64.b64decode(data), dtype).reshape(shape).copy()
+            return np.frombuffer(bytearray(binascii.a2b_base64(data)), dtype).reshape(shape)
         case "dict", list():
             return {str(key): item for key, item in body}
         case "list", np.ndarray(ndim=1):
             return body.tolist()
+        case "list", np.ndarray() if 0 < body.size <= MAX_ELEMENTS:
+            return list(body)
         case "tuple", list():
             return tuple(body)
         case "set", list():

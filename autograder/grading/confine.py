@@ -12,6 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
+from autograder.checks.child import libc
+
 _SYSTEM = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom"]
 
 # Computing, and using the files that Landlock allows. There is no socket, fork, exec, kill, chmod,
@@ -90,7 +92,7 @@ class CallFilter:
 
     def __init__(self) -> None:
         self._filter = _system_call_filter()
-        self._prctl = ctypes.CDLL(None, use_errno=True).prctl
+        self._prctl = libc().prctl
 
     def apply(self) -> None:
         self._prctl(38, 1, 0, 0, 0)  # PR_SET_NO_NEW_PRIVS
