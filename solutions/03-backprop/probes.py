@@ -122,9 +122,9 @@ def train(rng, ref):
         )
 
 
-def known_good_run(ref, steps):
+def known_good_run(ref, steps, lr=0.5):
     params = ref.init_params(2, 4, 0.8, np.random.default_rng(5))
-    return Probe("XOR, seed 5", X=ref.X_XOR, y=ref.Y_XOR, params=params, lr=0.5, steps=steps)
+    return Probe("XOR, seed 5", X=ref.X_XOR, y=ref.Y_XOR, params=params, lr=lr, steps=steps)
 
 
 def convergence(rng, ref):

@@ -115,7 +115,7 @@ def _charts(args, result, ref):
     params, losses = result
     return [
         regions(
-            "Your network after 180 steps on XOR. It says 1 in the shaded part; filled dots are the 1s.",
+            "Your network after 60 steps on XOR at lr 1.5. It says 1 in the shaded part; filled dots are the 1s.",
             lambda points: ref.forward(points, params)["a2"] > 0.5,
             args["X"],
             args["y"],
@@ -124,4 +124,4 @@ def _charts(args, result, ref):
     ]
 
 
-picture = Picture("train", lambda ref: probes.known_good_run(ref, 180), _charts)
+picture = Picture("train", lambda ref: probes.known_good_run(ref, 60, lr=1.5), _charts)
