@@ -9,6 +9,8 @@ import pytest
 from helpers import UNIT, cell_of, lost, run
 from nbgrader.utils import determine_grade, is_grade
 
+from autograder.grading.judge import Judge
+from autograder.grading.sandbox import Sandbox
 from autograder.units.simulate import solved
 
 
@@ -209,3 +211,23 @@ def test_report_and_status_say_what_to_do(course, unit):
 
 def test_a_mistyped_unit_gets_the_nearest(course):
     assert f"Did you mean '{UNIT}'?" in course.xorkit("grade", "3-backprob", code=1).stderr
+
+
+def test_a_classmates_passing_replies_excuse_nothing(course, unit):
+    """Each later answer gives the first one's very numbers on all but one kind of probe."""
+    public = next(step for step in unit.spec.steps if step.name == "sigmoid")
+    known = [example.args["z"].tolist() for example in public.examples + public.edges]
+    right = "1 / (1 + np.exp(-z))"
+    answers = {
+        f"return {right}": "passed",
+        f"return {right} * (z.tolist() in {known})": "wrong-value",
+        f"return {right} * (z.tolist() not in {known[:1]})": "wrong-value",
+        f"return {right} + np.where(z < -999, np.nan, 0)": "edge-case",
+        f"a = {right}\nz *= 2\nreturn a": "changed-argument",
+    }
+    judge = Judge(unit, "secret")
+    with Sandbox(unit.course) as sandbox:
+        for body, status in [*answers.items()] * 2:
+            folder = course.submit("s1", solved(unit, {"sigmoid": body})).parent
+            result, _ = judge.grade_folder(folder, sandbox.launch)
+            assert result.verdicts["sigmoid"].status == status

@@ -184,6 +184,21 @@ case(
 
 WHOLE = {"xor_convergence": "timeout"}
 case("hangs", {"update": "timeout", **WHOLE}, {"update": LOOP})()
+case(
+    "hangs-at-an-edge",
+    {"sigmoid": "edge-case"},
+    {"sigmoid": "while np.max(z) > 999:\n    pass\nreturn 1 / (1 + np.exp(-z))"},
+)()
+case(
+    "slow-but-within-each-limit",
+    changes={
+        "init_params": {"W1 = ": "import time\ntime.sleep(0.06)\nW1 = "},
+        "sigmoid": {"return": "import time\ntime.sleep(0.4 * (z.shape == (6,)))\nreturn"},
+        "bce_loss": {
+            "eps = ": "import time\ntime.sleep(0.4 * (y.shape == (3, 1) and not y.any()))\neps = "
+        },
+    },
+)()
 case("sleeps", {"init_params": "timeout"}, {"init_params": "import time\ntime.sleep(999)"})()
 case("exits", {"init_params": "crashed"}, {"init_params": "import os\nos._exit(0)"})()
 case(

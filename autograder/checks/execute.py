@@ -63,10 +63,8 @@ class Executor:
         self._count = 0
 
     def answer(self, request: Sequence[Any]) -> bytes:
-        return wire.serialise(self.each(request)[0])
-
-    def each(self, *requests: Sequence[Any]) -> list[Any]:
-        return [getattr(self, method)(*arguments) for method, *arguments in requests]
+        method, *arguments = request
+        return wire.serialise(getattr(self, method)(*arguments))
 
     def lend(self, source: str, names: list[str]) -> None:
         """Keep these functions, defined by `source`, in place of the student's own."""
@@ -172,4 +170,4 @@ def serve(channel: socket.socket) -> None:
     executor = Executor({"__name__": "__main__", "input": _no_input, **functions})
     requests = channel.makefile("rb")
     while requests.peek(1):
-        channel.sendall(executor.answer(pickle.load(requests)) + b"\n")
+        channel.sendall(b"\t".join(map(executor.answer, pickle.load(requests))) + b"\n")

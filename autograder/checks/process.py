@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from . import wire
-from .runner import StoppedError, garbled, timed_out
+from .runner import Request, StoppedError, garbled, timed_out
 from .verdict import Status
 
 MAX_REPLY = 8_000_000
@@ -34,8 +34,12 @@ class Process(ABC):
         self._channel.close()
         self.kill()
 
-    def exchange(self, message: Any, seconds: float) -> Any:
-        unsent, reply = memoryview(pickle.dumps(message)), bytearray()
+    def ask(self, request: Request, seconds: float) -> Any:
+        return decoded(*self.exchange([request], seconds))
+
+    def exchange(self, requests: list[Request], seconds: float) -> list[bytes]:
+        """The replies come as one line, with tabs between them."""
+        unsent, reply = memoryview(pickle.dumps(requests)), bytearray()
         clock, checked = _Clock(self._stat), time.monotonic()
         while not reply.endswith(b"\n"):
             try:
@@ -59,10 +63,17 @@ class Process(ABC):
                 if clock.tick() > seconds:
                     raise timed_out(seconds)
         self.watch()
-        try:
-            return wire.loads(bytes(reply))
-        except ValueError:
-            raise garbled() from None
+        replies = bytes(reply).split(b"\t", len(requests))
+        if len(replies) != len(requests):
+            raise garbled()
+        return replies
+
+
+def decoded(reply: bytes) -> Any:
+    try:
+        return wire.loads(reply)
+    except ValueError:
+        raise garbled() from None
 
 
 class _Clock:

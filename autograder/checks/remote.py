@@ -4,18 +4,24 @@ Requests go in batches, which are far quicker. A batch that hangs or crashes doe
 request is to blame, so it counts for nothing: from then on they go singly, to a fresh process.
 """
 
+import hashlib
 from collections.abc import Iterable
 from typing import Any, Self
 
-from .process import Launcher, Process
+from .process import Launcher, Process, decoded
 from .program import Program, Statement
-from .runner import Failure, Request, Runner, StoppedError, call_request, garbled, read_failure
+from .runner import Failure, Request, Runner, StoppedError, call_request, read_failure
 from .spec import StepSpec, UnitSpec
 from .text import printable
 
 MAX_STOPS = 8
 """How many top-level statements may hang or crash before only definitions are still run."""
 BATCH_SECONDS = 1
+
+
+def _calls(step: StepSpec) -> list[Request]:
+    groups = [step.examples, step.edges] if step.edges else [step.examples]
+    return [call_request(step.target, examples) for examples in groups]
 
 
 class RemoteRunner(Runner):
@@ -26,7 +32,7 @@ class RemoteRunner(Runner):
         self._loan: tuple[str, list[str]] | None = None
         self._stopped: dict[int, Failure] = {}
         self._batching = True
-        self._ready: dict[Request, Any] = {}
+        self._ready: dict[Request, bytes] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -54,21 +60,17 @@ class RemoteRunner(Runner):
         return self._process
 
     def request(self, seconds: float, request: Request) -> Any:
-        if request in self._ready:
-            return self._ready.pop(request)
         try:
-            return self._running().exchange(request, seconds)
+            if request in self._ready:
+                return decoded(self._ready.pop(request))
+            return self._running().ask(request, seconds)
         except StoppedError:
             self._give_up()
             raise
 
     def ask_ahead(self, steps: Iterable[StepSpec]) -> None:
         """Fetch in one batch the replies that examining these steps will ask for."""
-        calls = []
-        for step in steps:
-            if step.target and not step.long:
-                calls += [call_request(step.target, step.examples)]
-                calls += [call_request(step.target, step.edges)] if step.edges else []
+        calls = [call for step in steps if step.target and not step.long for call in _calls(step)]
         process, self._ready = self._running(), {}
         try:
             if self._batching:
@@ -76,19 +78,23 @@ class RemoteRunner(Runner):
         except StoppedError:
             self._give_up()
 
-    def _batch(self, process: Process, requests: list[Request]) -> list[Any]:
-        replies = process.exchange(("each", *requests), min(self.seconds, BATCH_SECONDS))
-        if not isinstance(replies, list) or len(replies) != len(requests):
-            raise garbled()
-        return replies
+    def fingerprint(self, step: StepSpec) -> tuple[Any, ...] | None:
+        """The step's calls with a hash of their replies, if all have been fetched ahead."""
+        calls = _calls(step)
+        if not all(call in self._ready for call in calls):
+            return None
+        return *calls, hashlib.sha256(b"\t".join(self._ready[call] for call in calls)).digest()
+
+    def _batch(self, process: Process, requests: list[Request]) -> list[bytes]:
+        return process.exchange(requests, min(self.seconds, BATCH_SECONDS)) if requests else []
 
     def _load(self) -> None:
         """Define everything. A statement that hangs or crashes is left out of the next try."""
         self._process = process = self._launch()
         try:
-            failure = process.exchange(("define", self._unit.setup, []), 60)
+            failure = process.ask(("define", self._unit.setup, []), 60)
             if self._loan:
-                process.exchange(("lend", *self._loan), 60)
+                process.ask(("lend", *self._loan), 60)
         except StoppedError as error:
             failure = ["", str(error)]
         if failure:
@@ -110,7 +116,7 @@ class RemoteRunner(Runner):
         statements = self._program.statements
         if self._batching:
             replies = self._batch(process, list(map(self._definition, statements)))
-            failures = list(map(read_failure, replies))
+            failures = [read_failure(decoded(reply)) for reply in replies]
         else:
             failures = [self._define(process, position) for position in range(len(statements))]
         # A cell above the one it needs works in a kernel where they were run in another order.
@@ -136,7 +142,7 @@ class RemoteRunner(Runner):
         if stops >= 2 * MAX_STOPS or (stops >= MAX_STOPS and statement.kind == "other"):
             return Failure("Stopped", "Too many lines above it hang or crash.")
         try:
-            return read_failure(process.exchange(self._definition(statement), self.seconds))
+            return read_failure(process.ask(self._definition(statement), self.seconds))
         except StoppedError as error:
             line = printable(statement.source.partition("\n")[0], 200)
             self._stopped[position] = Failure("Stopped", str(error), where=line)

@@ -22,6 +22,7 @@ from autograder.units.unit import Unit
 
 MAX_SHOWN = 20_000
 """Characters of one answer that are kept for the feedback page."""
+MAX_REMEMBERED = 5000
 
 
 class Judge:
@@ -32,6 +33,7 @@ class Judge:
         self._stubs = {
             cell["id"]: "".join(cell["source"]) for cell in unit.student_notebook["cells"]
         }
+        self._passed: set[object] = set()
         self._pictures = []
         reference = unit.reference
         for picture in unit.declared.pictures:
@@ -81,7 +83,19 @@ class Judge:
         trusted = self.unit.reference.functions
         return Examiner(self.spec, runner, self.unit.released.rules, trusted, explain)
 
-    def _in_public(self, step: StepSpec, runner: Runner, work: Work, result: Result) -> Verdict:
+    def _examine(self, step: StepSpec, runner: RemoteRunner, explain: bool = True) -> Verdict:
+        """Right answers often agree to the last bit. A reply that has passed needs no new look."""
+        key = step.name, runner.fingerprint(step)
+        if key in self._passed:
+            return Verdict(step.name, Status.PASSED)
+        verdict = self.examiner(runner, explain).examine(step)
+        if key[1] and verdict.status is Status.PASSED and len(self._passed) < MAX_REMEMBERED:
+            self._passed.add(key)
+        return verdict
+
+    def _in_public(
+        self, step: StepSpec, runner: RemoteRunner, work: Work, result: Result
+    ) -> Verdict:
         if step.kind == "manual":
             return self._manual(step, work, result)
         if isinstance(question := self.unit.declared.steps[step.name], Question):
@@ -98,7 +112,7 @@ class Judge:
                 step.name, Status.WRONG_ANSWER, None, "\n".join(question.remarks(answer))
             )
         if not step.long:
-            return self.examiner(runner).examine(step)
+            return self._examine(step, runner)
         called = result.verdicts[step.target]
         if called.status in (Status.NOT_WRITTEN, Status.TIMEOUT):
             return Verdict(step.name, called.status, detail=f"It needs a {step.target} that runs.")
@@ -115,9 +129,9 @@ class Judge:
             return Verdict(step.name, Status.MANUAL)
         return Verdict(step.name, Status.NOT_WRITTEN)
 
-    def _with_hidden(self, public: Verdict, runner: Runner) -> Verdict:
+    def _with_hidden(self, public: Verdict, runner: RemoteRunner) -> Verdict:
         step = self.hidden[public.step]
-        hidden = self.examiner(runner, explain=False).examine(step)
+        hidden = self._examine(step, runner, explain=False)
         if hidden.credit >= public.credit:
             return public
         context = "It passes the self-check's examples, but not other inputs of the same kind."
