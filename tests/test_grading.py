@@ -9,8 +9,10 @@ import pytest
 from helpers import UNIT, cell_of, lost, run
 from nbgrader.utils import determine_grade, is_grade
 
+from autograder.course.folder import Course
 from autograder.grading.judge import Judge
 from autograder.grading.sandbox import Sandbox
+from autograder.grading.session import Session
 from autograder.units.simulate import solved
 
 
@@ -231,3 +233,11 @@ def test_a_classmates_passing_replies_excuse_nothing(course, unit):
             folder = course.submit("s1", solved(unit, {"sigmoid": body})).parent
             result, _ = judge.grade_folder(folder, sandbox.launch)
             assert result.verdicts["sigmoid"].status == status
+
+
+def test_a_long_nbgrader_run_notices_a_changed_course(course, unit):
+    course.submit("s1", solved(unit))
+    with Session() as session:
+        assert session.grade(Course(course.root), UNIT, "s1").score == 27
+        course.edit("course.yml", "{week: 2}", "{week: 2, points: {forward: 13}}")
+        assert session.grade(Course(course.root), UNIT, "s1").score == 37

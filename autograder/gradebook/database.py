@@ -4,6 +4,7 @@ nbgrader makes the tables. xorkit then uses plain SQL on them, because nbgrader'
 a second to import and commits after every cell.
 """
 
+import json
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -97,9 +98,11 @@ def connect(course: Course) -> Iterator[Database]:
         raise XorkitError(f"{course.gradebook}: {error}. {remedy}, then run this again.") from error
 
 
-def people(database: Database) -> dict[str, Person]:
-    """Every student in the gradebook, by id."""
-    rows = database.execute(f"SELECT {', '.join(Person._fields)} FROM student ORDER BY id")
+def people(database: Database, only: list[str] | None = None) -> dict[str, Person]:
+    """Every student in the gradebook, or `only` these, by id."""
+    where = "" if only is None else "WHERE id IN (SELECT value FROM json_each(:only))"
+    query = f"SELECT {', '.join(Person._fields)} FROM student {where} ORDER BY id"
+    rows = database.execute(query, {"only": json.dumps(only)})
     return {row[0]: Person(*(value or "" for value in row)) for row in rows}
 
 

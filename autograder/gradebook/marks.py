@@ -140,7 +140,7 @@ def marks(
     """The mark of everyone with a folder in submitted/, or of `only` these students, by id."""
     stamp_of, schedule = submission.Stamper(course, unit), course.schedule(unit)
     students = course.submitters(unit) if only is None else only
-    known, steps = people(database), _step_marks(database, unit, students)
+    known, steps = people(database, students), _step_marks(database, unit, students)
     for student in students:
         folder = course.work("submitted", student, unit)
         mark = Mark(known.get(student, Person(student)), unit, steps=steps[student])

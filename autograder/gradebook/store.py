@@ -1,5 +1,6 @@
 """Writing the judge's marks. A TA's manual marks and comments are never written to."""
 
+import json
 from datetime import UTC, datetime
 from uuid import uuid4
 
@@ -33,10 +34,11 @@ class Store:
     def _which(self, student: str) -> dict[str, str]:
         return {"assignment": self._assignment, "student": printable(student), "unit": self.unit}
 
-    def last_scores(self) -> dict[str, float]:
+    def last_scores(self, students: list[str]) -> dict[str, float]:
         """Each student's score at the end of the last grading that gave them one."""
-        query = "SELECT student, score FROM xorkit_result WHERE unit = ? AND score NOT NULL"
-        return dict(self.database.execute(query, [self.unit]))
+        query = """SELECT student, score FROM xorkit_result WHERE unit = ? AND score NOT NULL
+        AND student IN (SELECT value FROM json_each(?))"""
+        return dict(self.database.execute(query, [self.unit, json.dumps(students)]))
 
     def withdraw(self, student: str) -> None:
         """Take back the automatic marks."""

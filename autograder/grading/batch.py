@@ -1,7 +1,8 @@
 """`xorkit grade UNIT`: judge what has changed, and bring gradebook and feedback up to date."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 
 from autograder.course import files
@@ -19,6 +20,7 @@ from autograder.units.unit import Unit
 _COMMIT_SECONDS = 1
 
 Progress = Callable[[Iterable[Judged], int], Iterable[Judged]]
+JudgeAll = Callable[[list[str]], Generator[Judged, None, None]]
 
 
 @dataclass
@@ -45,19 +47,29 @@ def grade_unit(
     force: bool = False,
     isolation: Isolation = Isolation.REQUIRED,
     progress: Progress = lambda results, _: results,
-    only: list[str] | None = None,
 ) -> Graded:
-    with course.lock(), connect(course) as database:
+    def judge_all(students: list[str]) -> Generator[Judged, None, None]:
+        with judging(Judge(unit, secret), students, isolation) as results:
+            yield from progress(results, len(students))
+
+    with course.lock():
         unit, secret = Unit(course, unit_id), course.secret()
-        save_unit(database, course, unit_id, unit.student_notebook)
-        store, feedback = Store(database, course, unit_id), Feedback(unit)
+        return bring_up_to_date(unit, course.submitters(unit_id), judge_all, force)
+
+
+def bring_up_to_date(unit: Unit, students: list[str], judge_all: JudgeAll, force: bool) -> Graded:
+    """Call it under the course's lock."""
+    course = unit.course
+    with connect(course) as database:
+        save_unit(database, course, unit.id, unit.student_notebook)
+        store, feedback = Store(database, course, unit.id), Feedback(unit)
         todo: list[str] = []
         others: list[str] = []
-        graded = Graded(before=store.last_scores())
+        graded = Graded(before=store.last_scores(students))
         with database:
-            for mark in marks(course, database, unit_id, only):
+            for mark in marks(course, database, unit.id, students):
                 student = mark.person.id
-                shown = course.autograded_notebook(student, unit_id)
+                shown = course.autograded_notebook(student, unit.id)
                 if mark.state is not State.GRADED:  # so that a killed run leaves no stale mark
                     store.withdraw(student)
                     shown.unlink(missing_ok=True)
@@ -66,8 +78,8 @@ def grade_unit(
                 (todo if due else others).append(student)
         graded.judged, graded.marks = len(todo), settle(database, unit, others)
         if todo:
-            with judging(Judge(unit, secret), todo, isolation) as results:
-                for batch in _batches(progress(results, len(todo))):
+            with closing(judge_all(todo)) as results:
+                for batch in _batches(results):
                     _save(store, batch)
                     graded.marks += settle(database, unit, [judged.student for judged in batch])
         graded.marks.sort(key=lambda mark: mark.person.id)

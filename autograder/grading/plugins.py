@@ -1,6 +1,7 @@
 """The classes that nbgrader_config.py hands to nbgrader, so that its commands use the judge."""
 
 import html
+import weakref
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from autograder.course.folder import Course
 from autograder.course.schedule import late_penalty
 from autograder.gradebook.database import connect
 from autograder.gradebook.marks import State, marks
-from autograder.grading.batch import grade_unit
+from autograder.grading.session import Session
 from autograder.reports.feedback import Feedback
 from autograder.units.unit import Unit
 
@@ -36,6 +37,13 @@ def _ids(course: Course, resources: Any) -> tuple[str, str]:
 class Unread(NotebookExporter):
     """Leaves reading the submission to the judge, which copes with more than nbformat does."""
 
+    @cached_property
+    def session(self) -> Session:
+        """nbgrader makes one exporter for a whole run, but new preprocessors for each student."""
+        session = Session()
+        weakref.finalize(self, session.close)
+        return session
+
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         empty = nbformat.v4.new_notebook()
         return self.from_notebook_node(empty, resources)  # type: ignore[no-untyped-call]
@@ -47,7 +55,7 @@ class Judge(NbGraderPreprocessor):  # type: ignore[misc]
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         course = course_of(self)
         student, unit = _ids(course, resources)
-        [mark] = grade_unit(course, unit, force=True, only=[student]).marks
+        mark = self.parent.session.grade(course, unit, student)
         if mark.state is not State.GRADED:
             raise XorkitError(f"{student}: {mark.problem}")
         return nbformat.read(course.autograded_notebook(student, unit), 4), resources
