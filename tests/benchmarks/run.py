@@ -1,46 +1,27 @@
 """Measure xorkit beside stock nbgrader, and print Markdown tables. Run it on an idle machine."""
 
 import argparse
-import copy
-import json
+import compileall
 import os
 import platform
-import shutil
-import subprocess
+import statistics
 import tempfile
-import time
 from pathlib import Path
 
 import baseline
-import nbformat
-import numpy as np
-import psutil
-from nbclient import NotebookClient
-from timing import measure, seconds
+from bench import UNIT, Bench
+from timing import seconds
 
 from autograder import demo
-from autograder.checks.choose import open_work
-from autograder.checks.notebook import parse_notebook
 from autograder.course import files
-from autograder.course.folder import Course
-from autograder.units.simulate import solved
+from autograder.course.folder import PACKAGE, Course
 from autograder.units.unit import Unit, notebook_bytes
 
-UNIT = demo.UNIT
-TIME_CHECKS = """
-import json, time
-from IPython.utils.capture import capture_output
-spent = {}
-for step in %r:
-    began = time.perf_counter()
-    with capture_output():
-        try:
-            check(step)
-        except Exception:
-            pass
-    spent[step] = time.perf_counter() - began
-print(json.dumps(spent))
-"""
+ROUNDS = 3
+FORGETFUL = (
+    'python -c "from autograder import cli; from autograder.grading import judge; '
+    'judge.MAX_REMEMBERED = 0; cli.main()"'
+)
 
 
 def row(*cells):
@@ -53,92 +34,45 @@ def heading(*cells):
     print("|---" * len(cells) + "|")
 
 
-class Bench:
-    def __init__(self, scratch):
-        self.scratch, self.copies = scratch, 0
-        self.init_seconds = seconds("xorkit init template", scratch)
-        self.course = Course(scratch / "template")
-
-    def fresh(self, unit=UNIT, size=0, mixed=False):
-        self.copies += 1
-        root = shutil.copytree(self.course.root, self.scratch / f"course{self.copies}")
-        demo.simulate_class(Unit(Course(root), unit), size, mixed)
-        return root
-
-    def check_seconds(self, name, changes=None):
-        """Each step's check() in a real kernel that has already run one."""
-        unit = Unit(self.course, name)
-        notebook = nbformat.reads(json.dumps(solved(unit, changes)), 4)
-        notebook.cells = [c for c in notebook.cells if c.id.endswith(("set-up", "-answer"))]
-        steps = [step.name for step in unit.spec.steps]
-        notebook.cells += [nbformat.v4.new_code_cell(TIME_CHECKS % steps) for _ in range(2)]
-        where = {"metadata": {"path": self.course.assignments / name}}
-        NotebookClient(notebook, resources=where).execute(stderr=subprocess.DEVNULL)
-        return json.loads(notebook.cells[-1].outputs[-1].text)
-
-    def pytest_seconds(self, name):
-        root = self.fresh()
-        files.write(
-            root / f"assignments/{name}/{name}.ipynb",
-            notebook_bytes(solved(Unit(self.course, name))),
-        )
-        return seconds(f"pytest assignments/{name}", root, repeat=5)
-
-    def students_cpu(self, size):
-        """CPU seconds that a submission's own functions spend on the probes, called directly."""
-        unit = Unit(self.course, UNIT)
-        steps = [s for s in unit.spec.steps if s.kind == "code" and not s.long]
-        steps += unit.hidden_steps("any").values()
-        calls = [
-            (s.target, e.args)
-            for s in steps
-            for e in s.examples + s.edges
-            if s.name != "init_params"
-        ]
-        calls += [(p.calls, p.probe(unit.reference.functions).args) for p in unit.declared.pictures]
-        spent = 0
-        for number in range(1, size + 1):
-            data = notebook_bytes(demo.simulated_notebook(unit, number, mixed=False))
-            namespace = {"print": lambda *_: None}
-            exec(unit.spec.setup, namespace)
-            for statement in open_work(parse_notebook(data, ""), unit.spec).program.statements:
-                exec(statement.source, namespace)
-            fresh = copy.deepcopy(calls)
-            began = time.process_time()
-            with np.errstate(all="ignore"):
-                for name, args in fresh:
-                    namespace[name](*args.values())
-            spent += time.process_time() - began
-        return spent / size
-
-
-def targets(bench, size, large):
+def against_stock(bench, size, stock_size):
+    """Print the headline. A machine's speed drifts, so xorkit runs both before and after stock."""
     unit = Unit(bench.course, UNIT)
-    stock, validate = baseline.nbgrader(unit, bench.scratch / "stock", size if large else 60)
-    ours = bench.pytest_seconds(UNIT)  # straight after its baseline
+    runs = [bench.grade(size) for _ in range(ROUNDS)]
+    own = bench.students_cpu(size)
+    stock, validate = baseline.nbgrader(unit, bench.scratch / "stock", stock_size)
+    pytest = bench.pytest_seconds(UNIT)  # straight after its baseline
+    runs += [bench.grade(size) for _ in range(ROUNDS)]
+    each = [run.seconds / size for run in runs]
+    cpu = statistics.mean(run.cpu / size for run in runs)
+    forgetful = bench.grade(size, FORGETFUL).seconds / size
     otter = baseline.otter(unit, bench.scratch / "otter")
-    heading("what", "measured")
     row("stock `nbgrader autograde` + `generate_feedback`", f"{stock:.2f} s a submission")
     row("`otter run`", f"{otter:.2f} s a submission, with start-up" if otter else "not installed")
-    root = bench.fresh(size=size)
-    idle = psutil.cpu_times()
-    graded = measure(f"xorkit grade {UNIT}", root, watch_memory=True)
-    busy = psutil.cpu_times()
-    each = graded.seconds / size
     row(
         f"`xorkit grade`, {size} right",
-        f"{each * 1000:.0f} ms a submission, **{stock / each:.1f} times** stock; {graded.megabytes:.0f} MB",
+        f"{statistics.mean(each) * 1000:.1f} ms a submission ({min(each) * 1000:.0f} to "
+        f"{max(each) * 1000:.0f}), **{stock / statistics.mean(each):.1f} times** stock; "
+        f"{max(run.megabytes for run in runs):.0f} MB",
     )
-    cpu, own = (busy.user + busy.system - idle.user - idle.system) / size, bench.students_cpu(size)
+    row("the same, if no two replies agree", f"{forgetful * 1000:.0f} ms a submission")
     row(
         "the kit's own CPU time",
         f"{(cpu - own) * 1000:.0f} ms a submission ({cpu * 1000:.0f} less the student's {own * 1000:.0f})",
     )
+    row(
+        "`pytest`, solved",
+        f"{pytest:.2f} s, **{validate / pytest:.1f} times** `nbgrader validate` ({validate:.2f} s)",
+    )
+
+
+def targets(bench, size, large):
+    unit, root = Unit(bench.course, UNIT), bench.fresh(size=size)
+    seconds(f"xorkit grade {UNIT}", root)
     with (root / f"submitted/s007/{UNIT}/{UNIT}.ipynb").open("a") as file:
         file.write("\n")
     row("again, after one changed", f"{seconds(f'xorkit grade {UNIT}', root):.1f} s in all")
     if large:
-        many = measure(f"xorkit grade {UNIT}", bench.fresh(size=large), watch_memory=True)
+        many = bench.grade(large)
         row(
             f"`xorkit grade`, {large} right",
             f"{many.seconds / large * 1000:.0f} ms a submission; {many.megabytes:.0f} MB",
@@ -154,10 +88,6 @@ def targets(bench, size, large):
         for n in unit.spec.functions
     ]
     row("`check()`, wrong answer", f"slowest {max(wrong):.2f} s")
-    row(
-        "`pytest`, solved",
-        f"{ours:.2f} s, **{validate / ours:.1f} times** `nbgrader validate` ({validate:.2f} s)",
-    )
     row("`xorkit --help`", f"{seconds('xorkit --help', root, repeat=7):.2f} s")
     row("`xorkit demo`", f"{seconds('xorkit demo', bench.scratch):.1f} s")
     row("`xorkit init`", f"{bench.init_seconds:.1f} s")
@@ -202,9 +132,8 @@ def week(bench, size):
         "status": "xorkit status",
         "return": f"xorkit return {UNIT}",
         "export": "xorkit export",
+        "plain `nbgrader autograde`": f"nbgrader autograde {UNIT} --force",
     }
-    if size <= 300:
-        commands["plain `nbgrader autograde`"] = f"nbgrader autograde {UNIT} --force"
     return {label: seconds(command, root) for label, command in commands.items()}
 
 
@@ -217,19 +146,18 @@ def main():
     )
     quick = parser.parse_args().quick
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    compileall.compile_dir(PACKAGE, quiet=1)  # as pip has done for nbgrader
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch))
+        heading("what", "measured")
+        against_stock(bench, 300, 60 if quick else 300)
         targets(bench, 300, 0 if quick else 3000)
         if not quick:
             units(bench, 300)
             small, large = week(bench, 30), week(bench, 3000)
             heading("command", "30 mixed", "3,000 mixed")
             for label, spent in small.items():
-                row(
-                    label,
-                    f"{spent:.1f} s",
-                    f"{large[label]:.1f} s" if label in large else "not run",
-                )
+                row(label, f"{spent:.1f} s", f"{large[label]:.1f} s")
 
 
 if __name__ == "__main__":
