@@ -5,11 +5,11 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from autograder.gradebook.origin import Origin
 from autograder.gradebook.submission import check_id
 from autograder.lms.contents import flat
 from autograder.lms.give_back import upload_name
 from autograder.lms.names import canvas_readings, moodle_reading
-from autograder.lms.origin import Origin
 
 quick = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 ids = st.integers(1, 10**12)

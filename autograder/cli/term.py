@@ -93,17 +93,14 @@ def export(
 def gradescope(unit: UnitArgument, course: CourseOption = None) -> None:
     """Build a unit's autograder zip for Gradescope."""
     from autograder.lms.gradescope import build_autograder
-    from autograder.units.unit import Unit
 
     found = open_course(course)
-    unit = found.unit(unit)
-    path = build_autograder(found, unit)
-    steps = Unit(found, unit, cache=False).spec.steps
-    points = sum(step.points for step in steps if step.kind != "manual")
+    path, spec = build_autograder(found, found.unit(unit))
+    points = sum(step.points for step in spec.steps if step.kind != "manual")
     say(
         f"Wrote {path}. Upload it as the autograder, and set the autograder's points to {points:g}."
     )
-    for step in steps:
+    for step in spec.steps:
         if step.kind == "manual":
             say(f"Add a manually graded question for {step.name}, of {step.points:g} points.")
     say("The zip holds the unit's answers and the course's secret. Keep it from students.")

@@ -13,6 +13,7 @@ from autograder.course.folder import Course
 from autograder.course.schedule import late_penalty
 from autograder.gradebook import submission
 from autograder.gradebook.database import Database, Person, people
+from autograder.gradebook.origin import read_origin
 from autograder.gradebook.result import Result
 
 
@@ -152,7 +153,7 @@ def marks(
             yield mark
             continue
         mark.seconds_late = schedule.seconds_late(student, mark.handed_in)
-        mark.flagged_late = submission.flagged_late(folder)
+        mark.flagged_late = read_origin(folder).late
         row = database.execute(
             "SELECT stamp, result FROM xorkit_result WHERE unit = ? AND student = ?",
             [unit, student],

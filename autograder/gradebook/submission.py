@@ -1,7 +1,6 @@
 """A submission's folder: submitted/STUDENT/UNIT."""
 
 import hashlib
-import json
 import re
 from datetime import datetime
 from pathlib import Path
@@ -12,8 +11,6 @@ from autograder.course.folder import Course
 
 TIMESTAMP = "timestamp.txt"
 EXCHANGE_SECRET = "submission_secret.txt"
-ORIGIN = "origin.json"
-"""Written by `collect` for a download. Its "late" key holds the LMS's own late flag."""
 
 # Ids become folder names and patterns, and formgrader puts them in its pages unescaped.
 STUDENT_ID = re.compile(r"[^\x00-\x20.<>&\"`*?\[\]/\\][^\x00-\x1f\x7f-\x9f<>&\"`*?\[\]/\\]{0,127}")
@@ -40,14 +37,6 @@ def handed_in(folder: Path) -> datetime | None:
         return dates.timestamp(text[:100]) if text else None
     except ValueError as error:
         raise UnusableError(f"{TIMESTAMP}: {error}") from None
-
-
-def flagged_late(folder: Path) -> bool:
-    """Whether the LMS called this submission late. That penalty is left to the LMS."""
-    try:
-        return json.loads(small_text(folder / ORIGIN) or "{}").get("late") is True
-    except (ValueError, AttributeError):
-        return False
 
 
 class Stamper:

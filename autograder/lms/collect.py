@@ -8,13 +8,14 @@ from autograder.checks.notebook import UnusableError, parse_notebook
 from autograder.course.errors import XorkitError
 from autograder.course.folder import Course
 from autograder.gradebook.database import Database, connect, people
+from autograder.gradebook.origin import Origin, Source
 from autograder.lms.archive import download_entries
+from autograder.lms.attempt import Attempt
 from autograder.lms.contents import Contents
 from autograder.lms.download import download_attempts
 from autograder.lms.identity import Identities
 from autograder.lms.inbound import inbound, inbound_attempts, inbound_folders
 from autograder.lms.notes import Notes
-from autograder.lms.origin import Attempt, Origin, Source
 from autograder.lms.sheets import Sheet, read_sheet
 from autograder.lms.take import Taker
 from autograder.units.unit import Unit

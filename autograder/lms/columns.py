@@ -5,9 +5,9 @@ import re
 from autograder.checks.text import listed
 from autograder.course.errors import XorkitError, nearest
 from autograder.course.folder import Course
+from autograder.gradebook.origin import Source, origins
 from autograder.lms.names import words
 from autograder.lms.notes import Notes
-from autograder.lms.origin import Source, origins
 from autograder.lms.sheets import Sheet
 from autograder.units.unit import Unit
 

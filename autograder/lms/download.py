@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Container, Iterator
 from itertools import takewhile
 
+from autograder.gradebook.origin import Origin, Source
 from autograder.lms.archive import Entry
+from autograder.lms.attempt import Attempt
 from autograder.lms.names import Reading, canvas_readings, moodle_reading
 from autograder.lms.notes import Notes
-from autograder.lms.origin import Attempt, Origin, Source
 
 LITTER = "Not taken, as litter from an operating system or a tool"
 

@@ -6,10 +6,10 @@ from autograder.course import files
 from autograder.course.errors import XorkitError
 from autograder.course.folder import Course
 from autograder.gradebook.database import connect
+from autograder.gradebook.origin import Source
 from autograder.lms.columns import canvas_columns, moodle_column
 from autograder.lms.fill import fill
 from autograder.lms.notes import Notes
-from autograder.lms.origin import Source
 from autograder.lms.sheets import read_sheet
 from autograder.lms.standing import plain_csv
 

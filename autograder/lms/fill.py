@@ -8,8 +8,8 @@ from autograder.course.errors import XorkitError
 from autograder.course.folder import Course
 from autograder.gradebook.database import Database, Person, people
 from autograder.gradebook.marks import Mark
+from autograder.gradebook.origin import Origin, Source, origins
 from autograder.lms.notes import Notes
-from autograder.lms.origin import Origin, Source, origins
 from autograder.lms.sheets import Line, Sheet
 from autograder.lms.standing import final_marks
 from autograder.lms.table import number

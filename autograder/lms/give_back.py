@@ -14,10 +14,10 @@ from autograder.course.exchange import run_exchange
 from autograder.course.folder import Course
 from autograder.gradebook.database import connect
 from autograder.gradebook.marks import State
+from autograder.gradebook.origin import Origin, Source, origins
 from autograder.gradebook.submission import EXCHANGE_SECRET, TIMESTAMP, small_text
 from autograder.grading.batch import settle
 from autograder.lms.notes import Notes
-from autograder.lms.origin import Origin, Source, origins
 from autograder.reports.feedback import Feedback
 from autograder.units.unit import Unit
 

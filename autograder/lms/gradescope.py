@@ -5,6 +5,7 @@ import re
 from importlib.metadata import requires
 from pathlib import Path
 
+from autograder.checks.spec import UnitSpec
 from autograder.course import files
 from autograder.course.folder import PACKAGE, Course
 from autograder.units.unit import Unit, cache_file
@@ -62,9 +63,10 @@ def _settings(course: Course, unit: str) -> str:
     )
 
 
-def build_autograder(course: Course, unit: str) -> Path:
+def build_autograder(course: Course, unit: str) -> tuple[Path, UnitSpec]:
     with course.lock():
-        Unit(course, unit)  # makes the cache, which spares Gradescope from needing nbgrader
+        # This makes the cache, which spares Gradescope from needing nbgrader.
+        spec = Unit(course, unit).spec
         cache, path = cache_file(course, unit), course.outbox / f"{unit}-gradescope.zip"
         own = {
             "course.yml": _settings(course, unit).encode(),
@@ -82,4 +84,4 @@ def build_autograder(course: Course, unit: str) -> Path:
             **{f"autograder/{n}": d for n, d in package.items() if not n.startswith("starter/")},
         }
         files.write(path, files.zipped(content), 0o640 if course.shared else 0o600)
-    return path
+    return path, spec

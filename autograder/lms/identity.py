@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from autograder.checks.notebook import UnusableError
 from autograder.course.folder import Course
 from autograder.gradebook.database import Database, Person, people, save_person
+from autograder.gradebook.origin import Origin, Source, origins
 from autograder.gradebook.submission import check_id
 from autograder.lms.move import move
 from autograder.lms.names import name_key, unique
 from autograder.lms.notes import Notes
-from autograder.lms.origin import Origin, Source, origins
 from autograder.lms.sheets import Line, Sheet
 
 Who = tuple[str, str]

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from autograder.checks.notebook import UnusableError
 from autograder.course.folder import Course
+from autograder.gradebook.origin import Origin, Source
 from autograder.gradebook.submission import EXCHANGE_SECRET, check_id, handed_in, small_text
 from autograder.lms.archive import RefusedError, folder_entries
+from autograder.lms.attempt import Attempt
 from autograder.lms.contents import MAX_FILES
 from autograder.lms.notes import Notes
-from autograder.lms.origin import Attempt, Origin, Source
 
 
 def inbound(course: Course) -> Path:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from autograder.course.errors import XorkitError
 from autograder.gradebook.database import Person
+from autograder.gradebook.origin import Origin, Source
 from autograder.lms.names import name_key, unique, words
-from autograder.lms.origin import Origin, Source
 from autograder.lms.table import Row, Table, number, readings
 
 MAX_TITLE_ROWS = 30

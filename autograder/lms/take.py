@@ -9,11 +9,12 @@ from pathlib import Path
 from autograder.checks.choose import choose_work
 from autograder.checks.notebook import UnusableError
 from autograder.course import files
-from autograder.gradebook.submission import EXCHANGE_SECRET, ORIGIN, TIMESTAMP, handed_in
+from autograder.gradebook.origin import ORIGIN, Origin, Source, read_origin
+from autograder.gradebook.submission import EXCHANGE_SECRET, TIMESTAMP, handed_in
+from autograder.lms.attempt import Attempt
 from autograder.lms.contents import Contents, flat
 from autograder.lms.download import LITTER
 from autograder.lms.notes import Notes
-from autograder.lms.origin import Attempt, Origin, Source, read_origin
 from autograder.units.unit import Unit
 
 _REPLACED = "replaced-"

@@ -1,14 +1,14 @@
 """Where an attempt came from. A collected submission keeps this in its origin.json."""
 
 import json
-from dataclasses import dataclass, field, fields
-from datetime import datetime
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from pathlib import Path
 
 from autograder.course.folder import Course
-from autograder.gradebook.submission import ORIGIN, small_text
-from autograder.lms.archive import Entry
+from autograder.gradebook.submission import small_text
+
+ORIGIN = "origin.json"
 
 
 class Source(StrEnum):
@@ -25,6 +25,7 @@ class Origin:
     """The student, as the source knows them."""
     name: str = ""
     late: bool = False
+    """The LMS's own late flag. That penalty is left to the LMS."""
     attachment: int = 0
     attempt: str = ""
     """Its folder in attempts/."""
@@ -37,15 +38,6 @@ class Origin:
 
     def dumps(self) -> str:
         return json.dumps(vars(self), indent=1) + "\n"
-
-
-@dataclass
-class Attempt:
-    origin: Origin
-    entries: dict[str, Entry] = field(default_factory=dict)
-    """By the name that the student gave the file."""
-    time: datetime | None = None
-    """Only the exchange has one."""
 
 
 def read_origin(folder: Path) -> Origin:
