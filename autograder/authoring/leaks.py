@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from autograder.checks import wire
 from autograder.checks.spec import StepSpec
+from autograder.units.folder import answer_name
 from autograder.units.questions import Choice, Question
 from autograder.units.solution import solution_bodies
 from autograder.units.unit import Unit
@@ -41,7 +42,7 @@ def leaks(unit: Unit, hidden: dict[str, StepSpec]) -> list[str]:
             for text in question.reason, *(option.reason for option in options):
                 if len(text) >= 2 * _MIN_LENGTH:
                     secrets[text] = f"a reason of {question.name}"
-            secrets[f"answer_{question.name} = {question.key_source}"] = (
+            secrets[f"{answer_name(question.name)} = {question.key_source}"] = (
                 f"the key of {question.name}"
             )
     found = [

@@ -83,7 +83,7 @@ class Verifier:
 
     def _variant(self, step: Step, edit: Edit, sandbox: Sandbox) -> Iterator[Verdict]:
         """The step under every secret, and the whole unit once, since later steps call it."""
-        work = self._work({step.calls or step.name: edit})
+        work = self._work({step.target: edit})
         with RemoteRunner(sandbox.launch, self._unit.spec, work.program) as runner:
             yield SelfCheck(self._unit.released, runner, gate=False).verdict(step.name)
             yield from self._hidden(step, runner)
@@ -96,9 +96,7 @@ class Verifier:
 
     def _edited(self, step: Step, edit: Edit, seconds: float) -> tuple[Verdict, list[Verdict]]:
         with authors_errors(self._unit.folder, step.name):
-            runner = LocalRunner(
-                self._unit.reference.edited(step.calls or step.name, edit), seconds
-            )
+            runner = LocalRunner(self._unit.reference.edited(step.target, edit), seconds)
         public = SelfCheck(self._unit.released, runner, gate=False).on_examples(step.name)
         return public, self._hidden(step, runner)
 

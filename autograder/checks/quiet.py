@@ -6,7 +6,7 @@ import io
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 import numpy as np
@@ -37,10 +37,15 @@ def _print(*values: Any, **options: Any) -> None:
 
 @contextmanager
 def quietly() -> Iterator[_Sink]:
-    sink, before = _Sink(), (sys.stdout, sys.stderr, builtins.print)
+    sink, before = _Sink(), builtins.print
     try:
-        sys.stdout, sys.stderr, builtins.print = sink, sink, _print
-        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        builtins.print = _print
+        with (
+            redirect_stdout(sink),
+            redirect_stderr(sink),
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
+        ):
             yield sink
     finally:
-        sys.stdout, sys.stderr, builtins.print = before
+        builtins.print = before

@@ -101,6 +101,14 @@ class UnitSpec:
             step.name for step in self.steps if step.kind == "code" and step.target == step.name
         ]
 
+    @cached_property
+    def by_name(self) -> dict[str, StepSpec]:
+        return {step.name: step for step in self.steps}
+
+    def functions_before(self, name: str) -> list[str]:
+        names = list(self.by_name)
+        return [earlier for earlier in names[: names.index(name)] if earlier in self.functions]
+
     @property
     def targets(self) -> set[str]:
         return {step.target for step in self.steps if step.target}

@@ -30,12 +30,11 @@ def _added(cell: Cell, number: int) -> dict[str, Any]:
 
 
 def autograded_notebook(unit: Unit, work: Work, result: Result) -> dict[str, Any]:
-    steps = {step.name: step for step in unit.spec.steps}
     cells, shown = [], {""}
     for master in unit.student_notebook["cells"]:
         cell = dict(master)
         shown.add("".join(cell["source"]).strip())
-        step = steps.get(cell["id"].removesuffix(ANSWER_CELL))
+        step = unit.spec.by_name.get(cell["id"].removesuffix(ANSWER_CELL))
         if step and step.kind == "manual":
             if answer := result.answers[step.name]:
                 cell["source"] = _as_text(answer, cell["cell_type"] == "code")

@@ -7,7 +7,6 @@ the secret or anyone's work: a sandbox talks to the judge over a socket that thi
 import gc
 import json
 import os
-import pickle
 import resource
 import signal
 import socket
@@ -21,6 +20,8 @@ import numpy as np
 
 from autograder.checks.child import die_with_parent, limit_memory
 from autograder.checks.execute import Executor, serve
+from autograder.checks.runner import call_request
+from autograder.checks.spec import Example
 from autograder.grading.confine import CallFilter, FileRules
 
 MAX_FILE_BYTES = 16 * 2**20
@@ -81,9 +82,9 @@ def _warm_up() -> None:
     """Do once what Python and NumPy set up on first use, so that no sandbox has to."""
     executor = Executor({"np": np})
     executor.define(_EXERCISE, [])
-    probe = pickle.dumps({"x": np.ones((2, 2)), "more": {"x": np.ones(2)}})
+    probe = Example({"x": np.ones((2, 2)), "more": {"x": np.ones(2)}})
     for _ in range(20):
-        executor.answer(("call", "exercise", [probe]))
+        executor.answer(call_request("exercise", [probe]))
 
 
 def _enter(

@@ -29,7 +29,6 @@ class Judge:
     def __init__(self, unit: Unit, secret: str) -> None:
         self.unit, self.spec = unit, unit.spec
         self.hidden = unit.hidden_steps(secret)
-        self._steps = {step.name: step for step in self.spec.steps}
         self._stubs = {
             cell["id"]: "".join(cell["source"]) for cell in unit.student_notebook["cells"]
         }
@@ -141,9 +140,8 @@ class Judge:
         self, name: str, verdicts: dict[str, Verdict], uses: list[str] | None, runner: RemoteRunner
     ) -> Verdict:
         """One mistake costs once: try again, with the reference for earlier steps that failed."""
-        first, step, order = verdicts[name], self._steps[name], list(self._steps)
-        earlier = [n for n in order[: order.index(name)] if n in self.spec.functions]
-        failed = [n for n in earlier if not verdicts[n].ok]
+        first, step = verdicts[name], self.spec.by_name[name]
+        failed = [n for n in self.spec.functions_before(name) if not verdicts[n].ok]
         used = [n for n in failed if uses is None or n in uses]
         harmful = [n for n in used if verdicts[n].status is not Status.EDGE_CASE]
         # After an error, it may be a definition that needed them, as in `def f(act=sigmoid)`.
@@ -169,7 +167,7 @@ class Judge:
 
     def _sealed(self, verdict: Verdict, context: str) -> Verdict:
         """Keep only the status and the mistake's id. All text comes from the declarations."""
-        texts = self._steps[verdict.step].mistakes
+        texts = self.spec.by_name[verdict.step].mistakes
         lines = [
             texts.get(mistake) or f"The pattern of the mistake: {mistake.replace('-', ' ')}."
             for mistake in (verdict.mistake.split("|") if verdict.mistake else [])
@@ -185,7 +183,7 @@ class Judge:
                 outcomes = runner.call(picture.calls, [example]).outcomes
             except StoppedError:
                 continue
-            [found] = compare(self._steps[picture.calls], [example], outcomes)
+            [found] = compare(self.spec.by_name[picture.calls], [example], outcomes)
             if found.actual and not found.misshapen:
                 with quietly():
                     value = rebuilt(example.expected[0], found.actual)

@@ -20,11 +20,12 @@ class Session(ExitStack):
 
     def grade(self, course: Course, unit_id: str, student: str) -> Mark:
         with course.lock():
-            state = course.settings, course.unit_digest(unit_id), course.secret()
+            secret = course.secret()
+            state = course.settings, course.unit_digest(unit_id), secret
             if state != self._made_for:
                 self.close()
                 self._made_for = None
-                self._judge = Judge(Unit(course, unit_id), course.secret())
+                self._judge = Judge(Unit(course, unit_id), secret)
                 self._stamp_of = Stamper(course, unit_id)
                 self._sandbox = self.enter_context(Sandbox(course))
                 self._made_for = state

@@ -7,6 +7,7 @@ from typing import Any
 from nbgrader.plugins import ExportPlugin
 
 from autograder.course import files
+from autograder.course.folder import Course
 from autograder.gradebook.database import Database, connect, people
 from autograder.grading.plugins import course_of
 from autograder.lms.notes import Notes
@@ -25,15 +26,17 @@ class CsvExport(ExportPlugin):  # type: ignore[misc]
         with course.lock(), connect(course) as database:
             for assignment in gradebook.assignments:
                 if not self.assignment or assignment.name in map(str, self.assignment):
-                    rows += self._rows(database, assignment, notes)
+                    rows += self._rows(course, database, assignment, notes)
         path = Path(self.to or "grades.csv")
         files.write(path.resolve(), csv_text(rows))
         self.log.info("Exported grades to %s", path)
         for problem in notes.problems:
             self.log.warning("%s", problem)
 
-    def _rows(self, database: Database, assignment: Any, notes: Notes) -> Iterator[list[object]]:
-        course, most, wanted = course_of(self), assignment.max_score, set(map(str, self.student))
+    def _rows(
+        self, course: Course, database: Database, assignment: Any, notes: Notes
+    ) -> Iterator[list[object]]:
+        most, wanted = assignment.max_score, set(map(str, self.student))
         if assignment.name not in course.units:
             notes.problems.append(f"xorkit didn't build {assignment.name}, so it is left out.")
             return

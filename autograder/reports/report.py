@@ -54,7 +54,7 @@ def write_report(unit: Unit) -> tuple[Path, Summary]:
     with connect(course) as database:
         summary = summarise(marks(course, database, unit.id))
         absent = [person for id, person in people(database).items() if id not in submitters]
-    steps = {step.name: step for step in unit.spec.steps}
+    steps = unit.spec.by_name
     questions = {n: q for n in steps if isinstance(q := unit.declared.steps[n], Question)}
     options = {name: _wrong_options(q, summary.answers[name]) for name, q in questions.items()}
     # A failed check of the whole, such as convergence, only echoes a mistake in some function.

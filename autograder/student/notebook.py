@@ -60,7 +60,7 @@ class _Finished:
 class Helper:
     def __init__(self, folder: Path) -> None:
         self._unit = Released.at(folder)
-        self._steps = {step.name: step for step in self._unit.spec.steps}
+        self._steps = self._unit.spec.by_name
         self._hints_seen: Counter[str] = Counter()
 
     def _now(self) -> SelfCheck:

@@ -55,7 +55,7 @@ class SelfCheck:
 
     def __init__(self, unit: Released, runner: Runner, gate: bool = True) -> None:
         self.unit, self.runner, self._gate = unit, runner, gate
-        self.steps = {step.name: step for step in unit.spec.steps}
+        self.steps = unit.spec.by_name
         self._examined: dict[str, Verdict] = {}
 
     def verdict(self, name: str, properties: bool = True) -> Verdict:
@@ -78,7 +78,8 @@ class SelfCheck:
             )
             return Verdict(name, Status.ERROR, "missing-import", detail)
         if not verdict.ok:
-            relied_on = [n for n in self._earlier(step) if n in uses or n == step.target]
+            earlier = self.unit.spec.functions_before(name)
+            relied_on = [n for n in earlier if n in uses or n == step.target]
             harmless = Status.PASSED, Status.EDGE_CASE
             if failing := [n for n in relied_on if self.on_examples(n).status not in harmless]:
                 # Its numbers then say nothing about its own code.
@@ -101,14 +102,9 @@ class SelfCheck:
                 self._examined[name] = Verdict(name, stop.status, detail=stop.detail)
         return self._examined[name]
 
-    def _earlier(self, step: StepSpec) -> list[str]:
-        names = list(self.steps)
-        return [n for n in names[: names.index(step.name)] if n in self.unit.spec.functions]
-
     def _closed_gate(self, step: StepSpec) -> str | None:
-        return next(
-            (n for n in self._earlier(step) if not self.on_examples(n).contract_holds), None
-        )
+        earlier = self.unit.spec.functions_before(step.name)
+        return next((n for n in earlier if not self.on_examples(n).contract_holds), None)
 
     def _not_at_grading(self, packages: list[str]) -> list[str]:
         allowed = {*sys.stdlib_module_names, *ALWAYS_THERE, *self.unit.spec.packages, "selfcheck"}

@@ -36,7 +36,7 @@ def compile_step(step: Declaration, points: float, reference: Reference) -> Step
         step.name,
         "code",
         points,
-        step.calls or step.name,
+        step.target,
         tuple(step.hints),
         returns=step.returns,
         rtol=step.rtol,

@@ -69,6 +69,11 @@ class Step:
     long: bool = False
     """A slow run. It gets more time, and grading runs only its hidden probes."""
 
+    @property
+    def target(self) -> str:
+        """The function that the probes are given to."""
+        return self.calls or self.name
+
 
 @dataclass(frozen=True)
 class Manual:

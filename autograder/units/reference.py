@@ -76,7 +76,7 @@ class Reference:
     def _examples(
         self, step: Step, probes: Probes, rng: np.random.Generator, by_rule: bool
     ) -> list[Example]:
-        name = step.calls or step.name
+        name = step.target
         versions = [self._namespace[name], *(self.edited(name, edit)[name] for edit in step.also)]
         examples = []
         with quietly():
