@@ -118,13 +118,21 @@ def test_any_reply_is_refused_or_judged_wrong(unit, value):
     )
 )
 def test_arrays_cross_the_wire_unchanged(array):
-    np.testing.assert_array_equal(wire.loads(wire.dumps({"a": array.T}))["a"], array.T)
+    value = {"a": array.T, "b": [np.arange(3), array]}
+    for data in wire.dumps(value), wire.pack(wire.encode(value)):
+        np.testing.assert_equal(wire.loads(data), value)
+
+
+@pytest.mark.parametrize("length", [-1, 0, 7, 16, 10**30])
+def test_an_array_without_its_bytes_is_refused(length):
+    with pytest.raises(ValueError, match=r"size|index"):
+        wire.loads(json.dumps({"array": ["<f8", [2], length]}).encode() + b"\0" + bytes(8))
 
 
 @seeded(50)
 @given(arrays.arrays(float, arrays.array_shapes(min_dims=0, min_side=0)), st.booleans())
 def test_a_long_history_crosses_the_wire_unchanged(entry, ragged):
     history = [entry] * 150 + [np.ones(99)] * ragged
-    crossed = wire.loads(wire.dumps(history))
+    crossed = wire.loads(wire.pack(wire.encode(history)))
     for before, after in zip(history, crossed, strict=True):
         np.testing.assert_array_equal(after, before, strict=True)

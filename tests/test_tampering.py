@@ -6,6 +6,7 @@ import shutil
 import site
 import socket
 import sqlite3
+import struct
 import subprocess
 import sys
 import venv
@@ -103,12 +104,16 @@ def test_those_attempts_do_succeed_without_the_sandbox(course, unit):
     assert succeeded == set(attempts(course.root, 0))
 
 
-def forged_reply(line):
+def writing_to_the_judge(data):
     return (
         "import os, stat\nfor fd in range(3, 64):\n    try:\n"
-        f"        stat.S_ISSOCK(os.fstat(fd).st_mode) and os.write(fd, {line})\n"
+        f"        stat.S_ISSOCK(os.fstat(fd).st_mode) and os.write(fd, {data})\n"
         "    except OSError:\n        pass\nimport time\ntime.sleep(0.2)\nreturn z"
     )
+
+
+def forged_reply(reply):
+    return writing_to_the_judge(struct.pack("I", len(reply)) + reply)
 
 
 def cheats(unit):
@@ -125,11 +130,12 @@ def cheats(unit):
         "patched-checks": "import sys\nfor m in list(sys.modules.values()):\n"
         "    if 'checks' in m.__name__:\n        m.off = lambda *_: np.zeros(1)\nreturn z * 0",
         "hard-coded": f"return np.array({table!r}.get(z.tobytes(), z))",
-        "forged-verdict": forged_reply(b'{"status": "passed", "score": 1}\n'),
-        "forged-empty": forged_reply(b'[true, [], ""]\n'),
+        "forged-verdict": forged_reply(b'{"status": "passed", "score": 1}'),
+        "forged-empty": forged_reply(b'[true, [], ""]'),
         "forged-pickle": forged_reply(b"cos\nsystem\n(S'true'\ntR.\n"),
-        "forged-deep": forged_reply("b'[' * 100000 + b'\\n'"),
-        "flooded-reply": forged_reply("b'1' * 10**8"),
+        "forged-deep": forged_reply(b"[" * 100_000),
+        "forged-lengths": writing_to_the_judge(bytes(200)),
+        "flooded-reply": writing_to_the_judge("b'1' * 10**8"),
         "fills-the-disk": "for n in range(10**6):\n    open(f'f{n}', 'wb').write(bytes(10**6))",
         "deep-folders": "import os\nwhile True:\n    os.mkdir('d')\n    os.chdir('d')",
         "threads": "import threading, time\nwhile True:\n    threading.stack_size(2**18)\n"

@@ -8,6 +8,7 @@ import pickle
 import random
 import re
 import socket
+import struct
 import sys
 import traceback
 from collections.abc import Sequence
@@ -51,11 +52,11 @@ def _same(before: Any, after: Any) -> bool:
         return before.keys() == after.keys() and all(_same(before[k], after[k]) for k in before)
     if isinstance(before, list | tuple):
         return len(before) == len(after) and all(map(_same, before, after))
-    return isinstance(before, wire.Expr) or bool(np.all(before == after))
+    return (equal := before == after) is True or bool(np.all(equal))
 
 
 class Executor:
-    """Answers the judge's requests about one namespace. Every answer is made of JSON's types."""
+    """Answers the judge's requests about one namespace. Every answer is plain data."""
 
     def __init__(self, namespace: Namespace) -> None:
         self.namespace = namespace
@@ -64,7 +65,7 @@ class Executor:
 
     def answer(self, request: Sequence[Any]) -> bytes:
         method, *arguments = request
-        return wire.serialise(getattr(self, method)(*arguments))
+        return wire.pack(getattr(self, method)(*arguments))
 
     def lend(self, source: str, names: list[str]) -> None:
         """Keep these functions, defined by `source`, in place of the student's own."""
@@ -170,4 +171,5 @@ def serve(channel: socket.socket) -> None:
     executor = Executor({"__name__": "__main__", "input": _no_input, **functions})
     requests = channel.makefile("rb")
     while requests.peek(1):
-        channel.sendall(b"\t".join(map(executor.answer, pickle.load(requests))) + b"\n")
+        replies = list(map(executor.answer, pickle.load(requests)))
+        channel.sendall(b"".join([struct.pack(f"{len(replies)}I", *map(len, replies)), *replies]))

@@ -2,9 +2,11 @@
 
 import pickle
 import socket
+import struct
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -38,10 +40,12 @@ class Process(ABC):
         return decoded(*self.exchange([request], seconds))
 
     def exchange(self, requests: list[Request], seconds: float) -> list[bytes]:
-        """The replies come as one line, with tabs between them."""
+        """The replies' lengths come first, and then the replies."""
         unsent, reply = memoryview(pickle.dumps(requests)), bytearray()
         clock, checked = _Clock(self._stat), time.monotonic()
-        while not reply.endswith(b"\n"):
+        lengths = struct.Struct(f"{len(requests)}I")
+        ends = [lengths.size]
+        while len(reply) < ends[-1]:
             try:
                 if unsent:
                     unsent = unsent[self._channel.send(unsent) :]
@@ -55,7 +59,9 @@ class Process(ABC):
                 raise StoppedError(
                     Status.CRASHED, "Python ended in the middle of it, as after os._exit()."
                 ) from None
-            if len(reply) > MAX_REPLY:
+            if len(reply) >= lengths.size:
+                ends = list(accumulate(lengths.unpack_from(reply), initial=lengths.size))
+            if ends[-1] > MAX_REPLY:
                 raise StoppedError(Status.CRASHED, "It returned far more data than was asked for.")
             if time.monotonic() - checked >= _TICK:
                 checked = time.monotonic()
@@ -63,10 +69,9 @@ class Process(ABC):
                 if clock.tick() > seconds:
                     raise timed_out(seconds)
         self.watch()
-        replies = bytes(reply).split(b"\t", len(requests))
-        if len(replies) != len(requests):
+        if len(reply) > ends[-1]:
             raise garbled()
-        return replies
+        return [bytes(reply[start:end]) for start, end in pairwise(ends)]
 
 
 def decoded(reply: bytes) -> Any:

@@ -79,11 +79,11 @@ class RemoteRunner(Runner):
             self._give_up()
 
     def fingerprint(self, step: StepSpec) -> tuple[Any, ...] | None:
-        """The step's calls with a hash of their replies, if all have been fetched ahead."""
+        """The step's calls with hashes of their replies, if all have been fetched ahead."""
         calls = _calls(step)
         if not all(call in self._ready for call in calls):
             return None
-        return *calls, hashlib.sha256(b"\t".join(self._ready[call] for call in calls)).digest()
+        return *calls, *(hashlib.sha256(self._ready[call]).digest() for call in calls)
 
     def _batch(self, process: Process, requests: list[Request]) -> list[bytes]:
         return process.exchange(requests, min(self.seconds, BATCH_SECONDS)) if requests else []

@@ -1,10 +1,12 @@
-"""Values as plain JSON. Whatever a student's function returns crosses to the judge in this form."""
+"""Values as plain data. Whatever a student's function returns crosses to the judge in this form."""
 
-import binascii
+import base64
+import io
 import json
 import numbers
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,7 +32,7 @@ class Opaque:
 
 
 def encode(value: Any, depth: int = 0) -> Any:
-    """Reduce a value to JSON types. A subclass loses its behaviour here, its `==` included."""
+    """Reduce a value to JSON types and bytes. A subclass loses its behaviour, `==` included."""
     if value is None or type(value) in (bool, float, str):
         return value
     if isinstance(value, (np.ndarray, np.generic)):
@@ -76,17 +78,15 @@ def _encode_array(array: np.ndarray[Any, Any], depth: int) -> Any:
             return {"opaque": f"an array of {array.dtype}"}
         return encode(array.tolist(), depth + 1)
     plain = array.astype(dtype, copy=False)
-    if not array.ndim:
-        return plain.item()
-    data = binascii.b2a_base64(plain.tobytes(), newline=False).decode()
-    return {"array": [dtype, array.shape, data]}
+    return {"array": [dtype, array.shape, plain.tobytes()]} if array.ndim else plain.item()
 
 
-def _decode(tagged: dict[str, Any]) -> Any:
+def _decode(blocks: io.BytesIO, tagged: dict[str, Any]) -> Any:
     [(tag, body)] = tagged.items()
     match tag, body:
-        case "array", [str(dtype), list(shape), str(data)] if dtype in _DTYPES.values():
-            return np.frombuffer(bytearray(binascii.a2b_base64(data)), dtype).reshape(shape)
+        case "array", [str(dtype), list(shape), str() | int() as data] if dtype in _DTYPES.values():
+            raw = blocks.read(data) if isinstance(data, int) else base64.b64decode(data)
+            return np.frombuffer(bytearray(raw), dtype).reshape(shape)
         case "dict", list():
             return {str(key): item for key, item in body}
         case "list", np.ndarray(ndim=1):
@@ -104,17 +104,25 @@ def _decode(tagged: dict[str, Any]) -> Any:
     raise ValueError(f"unknown tag {tag!r}")
 
 
-def serialise(encoded: Any) -> bytes:
-    return json.dumps(encoded, separators=(",", ":"), check_circular=False).encode()
+def _json(encoded: Any, spell: Callable[[bytes], int | str]) -> bytes:
+    return json.dumps(encoded, separators=(",", ":"), check_circular=False, default=spell).encode()
+
+
+def pack(encoded: Any) -> bytes:
+    """For a reply: JSON that gives each array's length, a zero byte, then the arrays' bytes."""
+    blocks = io.BytesIO()
+    return b"\0".join([_json(encoded, blocks.write), blocks.getvalue()])
 
 
 def dumps(value: Any, depth: int = 0) -> bytes:
-    return serialise(encode(value, depth))
+    """For a file: JSON alone, with the arrays in base64."""
+    return _json(encode(value, depth), lambda block: base64.b64encode(block).decode())
 
 
 def loads(data: bytes) -> Any:
-    """The inverse of `dumps`. Any other bytes raise ValueError, and nothing else."""
+    """The inverse of `pack` and of `dumps`. Any other bytes raise ValueError, and nothing else."""
+    text, _, blocks = data.partition(b"\0")
     try:
-        return json.loads(data, object_hook=_decode)
+        return json.loads(text, object_hook=partial(_decode, io.BytesIO(blocks)))
     except (TypeError, RecursionError, OverflowError, MemoryError) as error:
         raise ValueError(str(error)) from None
