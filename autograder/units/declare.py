@@ -100,8 +100,8 @@ class Picture:
 def curve(title: str, values: Any, x_label: str) -> Chart:
     """A line through a series of values."""
     series = np.nan_to_num(np.ravel(values).astype(float)).clip(-1e9, 1e9)
-    kept = np.unique(np.linspace(0, len(series) - 1, 60).round().astype(int))
-    points = [[int(index) + 1, float(f"{series[index]:.4g}")] for index in kept]
+    kept = np.linspace(0, len(series) - 1, min(len(series), 60)).round().astype(int)
+    points = [[index + 1, float(f"{series[index]:.4g}")] for index in kept.tolist()]
     return {"kind": "curve", "title": title, "points": points, "x_label": x_label}
 
 
@@ -114,5 +114,5 @@ def regions(title: str, classify: Callable[[Any], Any], points: Any, labels: Any
     grid = np.stack(np.meshgrid(centres, centres[::-1]), -1).reshape(-1, 2)
     inside = np.asarray(classify(low + grid * (high - low)), bool).reshape(cells, cells)
     placed = np.column_stack([(points - low) / (high - low), np.ravel(labels)])
-    rows = [(row + ord("0")).astype(np.uint8).tobytes().decode() for row in inside]
+    rows = [row.tobytes().decode() for row in inside + np.uint8(ord("0"))]
     return {"kind": "regions", "title": title, "rows": rows, "points": placed.round(3).tolist()}

@@ -115,13 +115,13 @@ def _charts(args, result, ref):
     params, losses = result
     return [
         regions(
-            "Your network after 60 steps on XOR at lr 1.5. It says 1 in the shaded part; filled dots are the 1s.",
+            "Your network after 30 steps on XOR at lr 2.5. It says 1 in the shaded part; filled dots are the 1s.",
             lambda points: ref.forward(points, params)["a2"] > 0.5,
             args["X"],
             args["y"],
         ),
-        curve("The losses that your train returned. A right one ends near 0.05.", losses, "step"),
+        curve("The losses that your train returned. A right one ends near 0.08.", losses, "step"),
     ]
 
 
-picture = Picture("train", lambda ref: probes.known_good_run(ref, 60, lr=1.5), _charts)
+picture = Picture("train", lambda ref: probes.known_good_run(ref, 30, lr=2.5), _charts)
