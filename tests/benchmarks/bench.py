@@ -48,8 +48,8 @@ class Bench:
         demo.simulate_class(Unit(Course(root), unit), size, mixed)
         return root
 
-    def grade(self, size, program="xorkit"):
-        return measure(f"{program} grade {UNIT}", self.fresh(size=size), watch_memory=True)
+    def grade(self, size, program="xorkit", watch_memory=False):
+        return measure(f"{program} grade {UNIT}", self.fresh(size=size), watch_memory)
 
     def check_seconds(self, name, changes=None):
         """Each step's check() in a real kernel that has already run one."""

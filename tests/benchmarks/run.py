@@ -45,6 +45,7 @@ def against_stock(bench, size, stock_size):
     each = [run.seconds / size for run in runs]
     cpu = statistics.mean(run.cpu / size for run in runs)
     forgetful = bench.grade(size, FORGETFUL).seconds / size
+    megabytes = bench.grade(size, watch_memory=True).megabytes  # apart, since looking takes time
     otter = baseline.otter(unit, bench.scratch / "otter")
     row("stock `nbgrader autograde` + `generate_feedback`", f"{stock:.2f} s a submission")
     row("`otter run`", f"{otter:.2f} s a submission, with start-up" if otter else "not installed")
@@ -52,7 +53,7 @@ def against_stock(bench, size, stock_size):
         f"`xorkit grade`, {size} right",
         f"{statistics.mean(each) * 1000:.1f} ms a submission ({min(each) * 1000:.0f} to "
         f"{max(each) * 1000:.0f}), **{stock / statistics.mean(each):.1f} times** stock; "
-        f"{max(run.megabytes for run in runs):.0f} MB",
+        f"{megabytes:.0f} MB",
     )
     row("the same, if no two replies agree", f"{forgetful * 1000:.0f} ms a submission")
     row(
@@ -72,7 +73,7 @@ def targets(bench, size, large):
         file.write("\n")
     row("again, after one changed", f"{seconds(f'xorkit grade {UNIT}', root):.1f} s in all")
     if large:
-        many = bench.grade(large)
+        many = bench.grade(large, watch_memory=True)
         row(
             f"`xorkit grade`, {large} right",
             f"{many.seconds / large * 1000:.0f} ms a submission; {many.megabytes:.0f} MB",
