@@ -1,7 +1,9 @@
 """Writes that a kill or a full disk can't leave half done."""
 
+import functools
 import hashlib
 import io
+import os
 import shutil
 import zipfile
 from collections.abc import Iterator, Mapping
@@ -27,8 +29,9 @@ def write(path: Path, content: bytes | str, mode: int | None = None) -> bool:
     partial = path.with_name(_PARTIAL)
     partial.unlink(missing_ok=True)
     try:
-        partial.touch(0o666 if mode is None else mode)
-        partial.write_bytes(data)
+        opener = functools.partial(os.open, mode=0o666 if mode is None else mode)
+        with open(partial, "xb", opener=opener) as file:
+            file.write(data)
         if mode is not None:
             partial.chmod(mode)
         partial.replace(path)
