@@ -54,6 +54,8 @@ def _run(control: socket.socket, scratch: Path, options: dict[str, Any]) -> None
         private = [Path(path) for path in options["private"]]
         confinement: Confinement = [FileRules(private, scratch)] if options["files"] else []
         confinement += [CallFilter()] if options["calls"] else []
+        _warm_up()
+        limit_memory(options["memory_mb"])  # each sandbox inherits it
         if not (trial := os.fork()):
             _enter(None, scratch, confinement, options)
         if os.waitpid(trial, 0)[1]:
@@ -62,7 +64,6 @@ def _run(control: socket.socket, scratch: Path, options: dict[str, Any]) -> None
         control.send(json.dumps({"problem": str(error) or type(error).__name__}).encode())
         return
     control.send(json.dumps({"scratch": str(scratch)}).encode())
-    _warm_up()
     gc.freeze()  # or a child's first collection would copy every page
     while channels := socket.recv_fds(control, 1, 1)[1]:
         if not (child := os.fork()):
@@ -70,7 +71,7 @@ def _run(control: socket.socket, scratch: Path, options: dict[str, Any]) -> None
             _enter(channels[0], scratch, confinement, options)
         try:
             os.close(channels[0])
-            control.send(json.dumps(child).encode())
+            control.send(b"%d" % child)
             control.recv(1)  # the judge has finished with it, or has gone
         finally:
             os.kill(child, signal.SIGKILL)
@@ -93,7 +94,6 @@ def _enter(
     """Become a sandbox. No student code runs unless every line before `serve` succeeds."""
     try:
         os.chdir(scratch)
-        limit_memory(options["memory_mb"])
         for limit, most in (
             (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
             (resource.RLIMIT_NOFILE, MAX_OPEN_FILES),

@@ -58,7 +58,7 @@ class _Sandboxed(Process):
         ours, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(control, [b"s"], [theirs.fileno()])
-        super().__init__(ours, json.loads(control.recv(64)))
+        super().__init__(ours, int(control.recv(64)))
 
     def kill(self) -> None:
         self._control.send(b"k")
