@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_Scope = Definition | ast.Lambda | Comprehension
 
 ANY = "*"
 """Stands for any name at all, as after `from m import *` or `exec`."""
@@ -68,7 +69,7 @@ def _scope(nodes: list[ast.AST]) -> Names:
                 names.binds.add(node.asname or node.name.partition(".")[0])
             case ast.Global():
                 declared.update(node.names)
-            case _ if isinstance(node, Definition | ast.Lambda | Comprehension):
+            case _ if isinstance(node, _Scope):
                 _nested(node, names, nodes)
                 continue
         nodes.extend(ast.iter_child_nodes(node))

@@ -16,7 +16,8 @@ from .verdict import Status
 
 MAX_REPLY = 8_000_000
 MAX_THREADS = 64
-_TICK = 0.05
+_TICK = 0.15
+"""Seconds between looks at a running process. A look costs 0.7 ms, and most calls need none."""
 
 
 class Process(ABC):
