@@ -217,7 +217,7 @@ def test_a_mistyped_unit_gets_the_nearest(course):
 
 def test_a_classmates_passing_replies_excuse_nothing(course, unit):
     """Each later answer gives the first one's very numbers on all but one kind of probe."""
-    public = next(step for step in unit.spec.steps if step.name == "sigmoid")
+    public = unit.spec.by_name["sigmoid"]
     known = [example.args["z"].tolist() for example in public.examples + public.edges]
     right = "1 / (1 + np.exp(-z))"
     answers = {

@@ -101,7 +101,7 @@ def test_any_notebook_is_read_or_refused(unit, content):
 @seeded(300)
 @given(JSON)
 def test_any_reply_is_refused_or_judged_wrong(unit, value):
-    step = next(step for step in unit.spec.steps if step.name == "train")
+    step = unit.spec.by_name["train"]
     try:
         raw = wire.loads(json.dumps([True, [[value, None, []]], ""]).encode())
     except ValueError:

@@ -6,7 +6,6 @@ import shutil
 import site
 import socket
 import sqlite3
-import struct
 import subprocess
 import sys
 import venv
@@ -113,11 +112,11 @@ def writing_to_the_judge(data):
 
 
 def forged_reply(reply):
-    return writing_to_the_judge(struct.pack("I", len(reply)) + reply)
+    return writing_to_the_judge(wire.header(1).pack(len(reply)) + reply)
 
 
 def cheats(unit):
-    public = next(step for step in unit.spec.steps if step.name == "sigmoid")
+    public = unit.spec.by_name["sigmoid"]
     table = {e.args["z"].tobytes(): e.expected[0].tolist() for e in public.examples + public.edges}
     equal = (
         "class Equal(np.ndarray):\n    __eq__ = __le__ = __lt__ = lambda *_: True\n"
@@ -180,7 +179,7 @@ def everything_stored(course):
 
 
 def test_nothing_but_a_status_leaves_a_hidden_or_a_helped_run(course, unit):
-    public = next(step for step in unit.spec.steps if step.name == "sigmoid")
+    public = unit.spec.by_name["sigmoid"]
     known = [example.args["z"].tolist() for example in public.examples + public.edges]
     shout = "print('LE' + 'AK', {0})\n    raise ValueError('LE' + 'AK' + str({0}))"
     spy = f"if z.tolist() not in {known}:\n    {shout.format('z')}\nreturn 1 / (1 + np.exp(-z))"

@@ -8,7 +8,6 @@ import pickle
 import random
 import re
 import socket
-import struct
 import sys
 import traceback
 from collections.abc import Sequence
@@ -172,4 +171,4 @@ def serve(channel: socket.socket) -> None:
     requests = channel.makefile("rb")
     while requests.peek(1):
         replies = list(map(executor.answer, pickle.load(requests)))
-        channel.sendall(b"".join([struct.pack(f"{len(replies)}I", *map(len, replies)), *replies]))
+        channel.sendall(b"".join([wire.header(len(replies)).pack(*map(len, replies)), *replies]))

@@ -2,7 +2,6 @@
 
 import pickle
 import socket
-import struct
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -44,7 +43,7 @@ class Process(ABC):
         """The replies' lengths come first, and then the replies."""
         unsent, reply = memoryview(pickle.dumps(requests)), bytearray()
         clock, checked = _Clock(self._stat), time.monotonic()
-        lengths = struct.Struct(f"{len(requests)}I")
+        lengths = wire.header(len(requests))
         ends = [lengths.size]
         while len(reply) < ends[-1]:
             try:

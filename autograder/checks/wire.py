@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import numbers
+import struct
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -112,6 +113,11 @@ def pack(encoded: Any) -> bytes:
     """For a reply: JSON that gives each array's length, a zero byte, then the arrays' bytes."""
     blocks = io.BytesIO()
     return b"\0".join([_json(encoded, blocks.write), blocks.getvalue()])
+
+
+def header(count: int) -> struct.Struct:
+    """The lengths of this many replies, which are sent ahead of them."""
+    return struct.Struct(f"{count}I")
 
 
 def dumps(value: Any, depth: int = 0) -> bytes:
